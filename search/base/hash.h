@@ -1,0 +1,10 @@
+/* 64-bit hashes. Sessions store them, so their values must never change. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Scrambles `value` into `hash`; the order of a series of values matters. */
+uint64_t hash_mix(uint64_t hash, uint64_t value);
+
+uint64_t hash_bytes(const char *bytes, size_t length);

@@ -1,0 +1,69 @@
+/* The one growable string, and small helpers for C strings. */
+#pragma once
+
+#include "search/base/alloc.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* All zeros is an empty text. `data` is NUL-terminated, or NULL until something is added. */
+typedef struct {
+    char *data;
+    size_t length, capacity;
+} Text;
+
+void text_add(Text *text, const char *string);
+void text_add_char(Text *text, char c);
+void text_add_bytes(Text *text, const char *bytes, size_t length);
+PRINTF_LIKE(2) void text_addf(Text *text, const char *format, ...);
+__attribute__((format(printf, 2, 0))) void text_addv(Text *text, const char *format, va_list args);
+
+/* Valid until the text next changes. */
+NEVER_NULL const char *text_string(const Text *text);
+
+/* Hands the string to the caller, who frees it, and leaves the text empty. */
+NEVER_NULL char *text_take(Text *text);
+
+void text_truncate(Text *text, size_t length);
+void text_clear(Text *text);
+void text_trim(Text *text); /* drops white space from both ends */
+void text_free(Text *text);
+
+/* A new string, which the caller frees. */
+NEVER_NULL PRINTF_LIKE(1) char *string_format(const char *format, ...);
+
+bool string_equal(const char *a, const char *b); /* NULL equals only NULL */
+bool string_starts(const char *string, const char *prefix);
+bool string_ends(const char *string, const char *suffix);
+NEVER_NULL const char *string_skip_space(const char *string);
+
+/* Reads a decimal integer that fills the whole string. */
+bool string_to_integer(const char *string, int64_t *value);
+
+/* The place of `string` in a NULL-terminated list, or -1. */
+int string_index(const char *const *list, const char *string);
+
+/* "s" unless there is exactly one. */
+const char *plural(uint64_t count);
+
+/* ASCII classes, safe for any char and blind to the locale. */
+static inline bool is_space(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+static inline char to_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}

@@ -1,0 +1,23 @@
+/* cmocka, with the headers that it needs first. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+/* prism has a fail() of its own; tests use fail_msg(). */
+#undef fail
+#undef fail_msg
+#define fail_msg(...) (print_error(__VA_ARGS__), print_error("\n"), _fail(__FILE__, __LINE__))
+
+#define TEST(name) static void name(__attribute__((unused)) void **fixture)
+
+#define assert_contains(string, part)                      \
+    do {                                                   \
+        if (!strstr(string, part))                         \
+            fail_msg("\"%s\" lacks \"%s\"", string, part); \
+    } while (0)
