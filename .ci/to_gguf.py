@@ -1,0 +1,150 @@
+"""Converts a SmolLM2 chat model (Llama architecture, safetensors) to GGUF, without torch."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+from numpy.typing import NDArray
+
+Json = dict[str, Any]
+Tensor = NDArray[np.float32]
+
+QUANTISATIONS = {
+    "q8_0": (gguf.GGMLQuantizationType.Q8_0, gguf.LlamaFileType.MOSTLY_Q8_0),
+    "q4_0": (gguf.GGMLQuantizationType.Q4_0, gguf.LlamaFileType.MOSTLY_Q4_0),
+}
+
+
+def read_json(path: Path) -> Json:
+    document: Json = json.loads(path.read_text(encoding="utf-8"))
+    return document
+
+
+def read_tensors(path: Path) -> Iterator[tuple[str, Tensor]]:
+    """A safetensors file is the length of a JSON index, the index, then the raw tensors."""
+    raw = np.memmap(path, mode="r")
+    start = 8 + int.from_bytes(raw[:8].tobytes(), "little")
+    index = json.loads(raw[8:start].tobytes())
+    index.pop("__metadata__", None)
+    for name, entry in index.items():
+        begin, end = (start + offset for offset in entry["data_offsets"])
+        if end > len(raw):
+            raise ValueError(f"{path} is cut short")
+        if entry["dtype"] != "BF16":
+            raise ValueError(f"{name} is {entry['dtype']}; only BF16 weights are supported")
+        # numpy has no bfloat16, which is the upper half of a float32.
+        bits = raw[begin:end].view("<u2").astype(np.uint32) << 16
+        yield name, bits.view(np.float32).reshape(entry["shape"])
+
+
+def interleave_halves(weight: Tensor, heads: int) -> Tensor:
+    """Rotary embedding pairs a head's two halves in transformers, and neighbours in llama.cpp."""
+    return weight.reshape(heads, 2, -1, weight.shape[1]).swapaxes(1, 2).reshape(weight.shape)
+
+
+def add_architecture(writer: gguf.GGUFWriter, config: Json) -> None:
+    if config["model_type"] != "llama" or config.get("rope_scaling"):
+        raise ValueError("only the Llama architecture, without rope scaling, is supported")
+    writer.add_vocab_size(config["vocab_size"])
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+
+
+def add_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
+    tokenizer = read_json(folder / "tokenizer.json")
+    settings = read_json(folder / "tokenizer_config.json")
+    # GGUF names a pre-tokeniser rather than describing it, and a wrong name fails silently.
+    stages = (tokenizer["pre_tokenizer"] or {}).get("pretokenizers", [])
+    if [stage["type"] for stage in stages] != ["Digits", "ByteLevel"]:
+        raise ValueError("only SmolLM's tokeniser is supported")
+
+    ids: dict[str, int] = tokenizer["model"]["vocab"]
+    tokens = sorted(ids, key=ids.__getitem__)
+    control = {added["content"] for added in tokenizer["added_tokens"] if added["special"]}
+    merges = tokenizer["model"]["merges"]
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if token in control else gguf.TokenType.NORMAL for token in tokens]
+    )
+    writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
+    writer.add_bos_token_id(ids[settings["bos_token"]])
+    writer.add_eos_token_id(ids[settings["eos_token"]])
+    writer.add_unk_token_id(ids[settings["unk_token"]])
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(settings["chat_template"])
+
+
+def add_weights(
+    writer: gguf.GGUFWriter, folder: Path, config: Json, kind: gguf.GGMLQuantizationType
+) -> None:
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    for source_name, weight in read_tensors(folder / "model.safetensors"):
+        name = names.get_name(source_name, try_suffixes=(".weight",))
+        if name is None:
+            raise ValueError(f"unknown tensor {source_name}")
+        if name.endswith("attn_q.weight"):
+            weight = interleave_halves(weight, config["num_attention_heads"])
+        elif name.endswith("attn_k.weight"):
+            weight = interleave_halves(weight, config["num_key_value_heads"])
+
+        if weight.ndim == 1:
+            writer.add_tensor(name, weight)
+        else:
+            # The embeddings double as the output layer, which suffers most from coarse weights.
+            stored = kind if name.startswith("blk.") else gguf.GGMLQuantizationType.Q8_0
+            writer.add_tensor(name, gguf.quantize(weight, stored), raw_dtype=stored)
+
+
+def convert(folder: Path, output: Path, quantisation: str) -> None:
+    """`output` appears whole or not at all."""
+    kind, file_type = QUANTISATIONS[quantisation]
+    config = read_json(folder / "config.json")
+    partial = output.with_name(f"{output.name}.{os.getpid()}.part")
+    writer = gguf.GGUFWriter(partial, "llama")
+    try:
+        writer.add_name(output.stem)
+        writer.add_file_type(file_type)
+        writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
+        add_architecture(writer, config)
+        add_tokenizer(writer, folder)
+        add_weights(writer, folder, config, kind)
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_tensors_to_file()
+        writer.close()
+        partial.replace(output)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds model.safetensors and its JSON files")
+    parser.add_argument("output", type=Path, help="the GGUF file to write")
+    parser.add_argument("--quantise", choices=QUANTISATIONS, default="q8_0")
+    args = parser.parse_args()
+    try:
+        convert(args.folder, args.output, args.quantise)
+    except KeyError as key:
+        sys.exit(f"cannot convert {args.folder}: its settings lack {key}")
+    except (OSError, ValueError) as error:
+        sys.exit(f"cannot convert {args.folder}: {error}")
+
+
+if __name__ == "__main__":
+    main()
