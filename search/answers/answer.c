@@ -1,0 +1,222 @@
+/* Finds where a text gives its answer; phrase.h reads what it gives there. */
+#include "search/answers/answer.h"
+
+#include "search/answers/phrase.h"
+
+#include <string.h>
+
+enum {
+    SEARCHED_TAIL = 64 * 1024, /* an answer is looked for in this many last bytes */
+    LONGEST_PHRASE = 200,      /* in tokens */
+};
+
+/* The part of a response where its answer may be: the end, outside any thinking aloud. */
+static const char *conclusion_of(const char *text)
+{
+    static const char THINK[] = "<think>", THOUGHT[] = "</think>";
+    for (const char *end; (end = strstr(text, THOUGHT));)
+        text = end + strlen(THOUGHT);
+    size_t length = strlen(text);
+    if (strstr(text, THINK))
+        return text + length;
+    if (length > SEARCHED_TAIL) {
+        text += length - SEARCHED_TAIL;
+        text += strcspn(text, " \n");
+    }
+    return text;
+}
+
+/* The brace that closes a group whose content starts at `at`, or NULL. */
+static const char *closing_brace(const char *at)
+{
+    for (size_t depth = 1; *at; at++) {
+        if (*at == '\\' && at[1])
+            at++;
+        else if (*at == '{')
+            depth++;
+        else if (*at == '}' && --depth == 0)
+            return at;
+    }
+    return NULL;
+}
+
+/* Where the content of the next box starts, or NULL. */
+static const char *next_box(const char *text)
+{
+    static const char *const BOXES[] = {"\\boxed{", "\\boxed {", "\\fbox{"};
+    for (const char *at = text; (at = strchr(at, '\\')); at++)
+        for (size_t i = 0; i < COUNT_OF(BOXES); i++)
+            if (string_starts(at, BOXES[i]))
+                return at + strlen(BOXES[i]);
+    return NULL;
+}
+
+/* Whether only a comma, "and" or "or" lies between one box and the next. */
+static bool joins_boxes(const char *start, const char *end)
+{
+    char *gap = alloc_substring(start, (size_t)(end - start));
+    Span tokens = tokens_read(gap, DIALECT_PROSE);
+    bool joins = span_length(tokens) > 0;
+    for (const Token *token = tokens.at; token < tokens.end; token++)
+        joins &= token->kind == TOKEN_COMMA || token->kind == TOKEN_AND;
+    tokens_free(tokens);
+    free(gap);
+    return joins;
+}
+
+/* The last box, or the last list of them. */
+static bool find_boxed(const char *text, Text *answer)
+{
+    Text found = {0}, box = {0};
+    const char *start, *end;
+    for (; (start = next_box(text)) && (end = closing_brace(start)); text = end + 1) {
+        text_clear(&box);
+        if (!phrase_add_formula(&box, start, (size_t)(end - start)))
+            continue;
+        if (found.length > 0 && joins_boxes(text, start))
+            text_add(&found, ", ");
+        else
+            text_clear(&found);
+        text_add(&found, text_string(&box));
+    }
+    bool any = found.length > 0;
+    text_add(answer, text_string(&found));
+    text_free(&found);
+    text_free(&box);
+    return any;
+}
+
+static bool ends_line(const Token *token)
+{
+    return token->kind == TOKEN_EDGE || token->kind == TOKEN_NEWLINE;
+}
+
+static Span phrase_from(const Token *start, Span text)
+{
+    return (Span){start, start + MIN_OF(text.end - start, LONGEST_PHRASE)};
+}
+
+static Span sentence_from(const Token *start, Span text)
+{
+    Span sentence = phrase_from(start, text);
+    const Token *end = start;
+    while (end < sentence.end && !ends_line(end) && end->kind != TOKEN_STOP)
+        end++;
+    return (Span){start, end};
+}
+
+/* "#### 18", but not a heading such as "#### 2. Add them". */
+static Span after_hashes(const Token *token, Span text)
+{
+    Span none = {token, token};
+    if (!string_starts(token->start, "####") || token_among(token - 1, "#"))
+        return none;
+    const Token *first = token + 4;
+    Span value = phrase_leading(phrase_from(first, text));
+    const Token *after = value.end + (value.end->kind == TOKEN_STOP);
+    bool is_heading = first->kind == TOKEN_WORD ? !token_among(first, "yes no true false")
+                                                : !ends_line(after) && after[0].kind != TOKEN_WORD;
+    is_heading |= after > value.end && !ends_line(after);
+    return is_heading || token_among(value.end, ") :") ? none : value;
+}
+
+/* Whether the words before "answer" make it a guess, or the answer to only a part. */
+static bool is_tentative(const Token *answer)
+{
+    const Token *before = answer - 1;
+    if (token_among(before, "partial intermediate first previous wrong incorrect possible whose"))
+        return true;
+    while (token_among(before, "the my our final correct that") && answer - before < 4)
+        before--;
+    return token_among(before, "if whether suppose assume assuming unless when maybe perhaps check "
+                               "verify ensure sure find get");
+}
+
+/* Where the answer starts in "answer to the question is: ...", or NULL if that is not said. */
+static const Token *after_link(const Token *noun)
+{
+    const Token *at = noun + 1;
+    if (token_among(at, "to") && token_among(at + 1, "the this your")) {
+        at += 2 + token_among(at + 2, "original");
+        if (!token_among(at, "question problem puzzle"))
+            return NULL;
+        at++;
+    }
+    const Token *link = at;
+    if (token_among(at, "would will should must") && token_among(at + 1, "be"))
+        at += 2;
+    else if (token_among(at, "is are ="))
+        at++;
+    at += at->kind == TOKEN_COLON;
+    bool is_heading = token_among(noun - 1, "final") && at->kind == TOKEN_NEWLINE;
+    if (at == link && !is_heading)
+        return NULL;
+    while (at->kind == TOKEN_NEWLINE || token_among(at, "$$ \\["))
+        at++;
+    return at;
+}
+
+/* "The answer is 18", "Final answer: she has 18 left", "The correct option is C". */
+static Span after_announcement(const Token *noun, Span text)
+{
+    Span none = {noun, noun};
+    bool announces = token_among(noun, "answer answers") ||
+                     (token_among(noun, "option choice") && token_among(noun - 1, "correct best"));
+    const Token *start = announces && !is_tentative(noun) ? after_link(noun) : NULL;
+    if (!start)
+        return none;
+    Span sentence = sentence_from(start, text), value = phrase_leading(phrase_from(start, text));
+    bool numbers_a_step = start[-1].kind == TOKEN_NEWLINE && span_length(sentence) == 1 &&
+                          token_among(sentence.end, ".") && !ends_line(sentence.end + 1);
+    if (token_among(sentence.end, "?") || numbers_a_step)
+        return none;
+    bool in_a_sentence = token_among(start, "that") ||
+                         (token_among(noun - 1, "final") && start[-1].kind != TOKEN_WORD);
+    if (span_length(value) == 0 && in_a_sentence && sentence.end[-1].kind != TOKEN_COLON)
+        return phrase_last_value(sentence);
+    return value;
+}
+
+static bool find_announced(Span text, Text *answer)
+{
+    for (const Token *token = text.end - 1; token >= text.at; token--)
+        if (phrase_add(answer, after_hashes(token, text)) ||
+            phrase_add(answer, after_announcement(token, text)))
+            return true;
+    return false;
+}
+
+/* A response that is only an answer, or starts with yes or no; or else its last value. */
+static bool find_implied(Span text, Text *answer)
+{
+    while (text.at < text.end && text.at->kind == TOKEN_NEWLINE)
+        text.at++;
+    Span value = phrase_leading(phrase_from(text.at, text));
+    const Token *rest = value.end;
+    while (rest->kind == TOKEN_STOP || rest->kind == TOKEN_NEWLINE)
+        rest++;
+    bool stands = rest == text.end || token_among(value.at, "yes no");
+    return (stands && phrase_add(answer, value)) || phrase_add(answer, phrase_last_value(text));
+}
+
+static bool find(const char *text, Text *answer, bool implied_will_do)
+{
+    text = conclusion_of(text);
+    if (find_boxed(text, answer))
+        return true;
+    Span tokens = tokens_read(text, DIALECT_PROSE);
+    bool found =
+        find_announced(tokens, answer) || (implied_will_do && find_implied(tokens, answer));
+    tokens_free(tokens);
+    return found;
+}
+
+bool answer_declared(const char *text, Text *answer)
+{
+    return find(text, answer, false);
+}
+
+bool answer_extract(const char *text, Text *answer)
+{
+    return find(text, answer, true);
+}

@@ -1,0 +1,18 @@
+/* The two sides of an equals sign in prose: where each starts and ends, if that is certain. */
+#pragma once
+
+#include "search/answers/token.h"
+
+typedef struct {
+    Span source;       /* as written, units and all */
+    VEC(Token) tokens; /* the arithmetic alone, between two edges */
+    bool has_units;
+    bool is_whole; /* nothing else stands between it and the next equals sign */
+} Side;
+
+/* Each fills in an empty side, which is to be freed whether or not they succeed. */
+bool side_before(Side *side, const Token *equals);
+bool side_after(Side *side, const Token *equals);
+
+Span side_arithmetic(const Side *side);
+void side_free(Side *side);
