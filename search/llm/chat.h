@@ -27,6 +27,8 @@ typedef struct ChatRequest {
 
 /* Adds a copy of `content`. */
 void chat_add(ChatRequest *request, ChatRole role, const char *content);
+const char *chat_prefill(const ChatRequest *request); /* NULL if there is none */
+ChatRequest chat_request_copy(const ChatRequest *request);
 void chat_request_free(ChatRequest *request);
 
 typedef enum {
@@ -55,6 +57,7 @@ typedef struct ChatReply {
     Text raw;       /* for those too: the start of what the server sent, with any key blanked */
 } ChatReply;
 
+void chat_drop_alternatives(ChatReply *reply);
 void chat_reply_free(ChatReply *reply);
 
 /* A rough count, for budgets and for servers that report none. */

@@ -1,18 +1,9 @@
 /* A llama-server that prism starts on a private socket, and that never outlives prism. */
 #pragma once
 
-#include "search/base/error.h"
-
-#include <stdint.h>
+#include "search/llm/progress.h"
 
 typedef struct LocalServer LocalServer;
-
-typedef struct {
-    /* Called several times a second. `what` reads like "downloading model.gguf" or "loading
-     * model.gguf"; `done` and `total` are bytes, or 0 if unknown. Returning false gives up. */
-    bool (*report)(void *context, const char *what, int64_t done, int64_t total);
-    void *context;
-} Progress;
 
 typedef struct {
     int slots;   /* requests served at once */
@@ -26,3 +17,15 @@ bool local_names_model(const char *model);
 LocalServer *local_start(const char *model, LocalSize size, const Progress *progress, Error *error);
 
 void local_stop(LocalServer *server);
+
+/* The rest is for the client, and for one thread at a time. */
+
+const char *local_socket(const LocalServer *server);
+
+/* Starts the server again if it has died, without waiting for it to load. Returns the number of
+ * the launch that is running, counted from 1, or 0 on failure. */
+int local_revive(LocalServer *server, Error *error);
+
+/* Whether that launch is still running after `grace_ms`; if not, `error` says how it ended.
+ * A dying process closes its sockets a moment before it can be seen to be dead. */
+bool local_survives(LocalServer *server, int launch, int grace_ms, Error *error);

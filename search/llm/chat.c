@@ -1,0 +1,55 @@
+#include "search/llm/chat.h"
+
+void chat_add(ChatRequest *request, ChatRole role, const char *content)
+{
+    VEC_PUSH(&request->messages, (ChatMessage){role, alloc_string(content)});
+}
+
+const char *chat_prefill(const ChatRequest *request)
+{
+    if (!request->messages.count)
+        return NULL;
+    const ChatMessage *last = &request->messages.at[request->messages.count - 1];
+    return last->role == CHAT_ASSISTANT ? last->content : NULL;
+}
+
+ChatRequest chat_request_copy(const ChatRequest *request)
+{
+    ChatRequest copy = *request;
+    copy.messages.at = NULL;
+    copy.messages.count = copy.messages.capacity = 0;
+    for (size_t i = 0; i < request->messages.count; i++)
+        chat_add(&copy, request->messages.at[i].role, request->messages.at[i].content);
+    return copy;
+}
+
+void chat_request_free(ChatRequest *request)
+{
+    VEC_EACH(message, &request->messages)
+        free(message->content);
+    VEC_FREE(&request->messages);
+}
+
+void chat_drop_alternatives(ChatReply *reply)
+{
+    VEC_EACH(alternative, &reply->alternatives)
+        free(alternative->token);
+    VEC_FREE(&reply->alternatives);
+}
+
+void chat_reply_free(ChatReply *reply)
+{
+    chat_drop_alternatives(reply);
+    text_free(&reply->content);
+    text_free(&reply->reasoning);
+    text_free(&reply->raw);
+}
+
+/* Prose runs at four bytes a token, while digits and signs are mostly a token each. */
+int64_t chat_estimate_tokens(const char *text)
+{
+    int64_t quarters = 0;
+    for (; *text; text++)
+        quarters += is_letter(*text) || *text == ' ' || (*text & 0x80) ? 1 : 4;
+    return (quarters + 3) / 4;
+}

@@ -1,0 +1,258 @@
+#include "search/llm/fault.h"
+
+#include "search/llm/complaint.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define ANY_OF(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+enum { LONGEST_WAIT_MS = 120 * 1000 };
+
+Fault fault_make(FaultKind kind, const char *format, ...)
+{
+    Text message = {0};
+    va_list args;
+    va_start(args, format);
+    text_addv(&message, format, args);
+    va_end(args);
+    Fault fault = {.kind = kind};
+    error_set(&fault.error, ERROR_SYSTEM, "%s", text_string(&message));
+    text_free(&message);
+    return fault;
+}
+
+const char *fault_url_remedy(const Endpoint *endpoint)
+{
+    return strstr(endpoint->place, "/v1") ? "check the URL" : "try adding /v1 to the URL";
+}
+
+Fault fault_of_connection(const Endpoint *endpoint, const HttpResult *result)
+{
+    const char *place = endpoint->place;
+    FaultKind unless_new = endpoint->has_answered ? FAULT_PASSING : FAULT_PERMANENT;
+    switch (result->code) {
+    case CURLE_COULDNT_CONNECT:
+        if (endpoint->has_answered)
+            return fault_make(FAULT_PASSING, "%s no longer takes connections; restart the server",
+                              place);
+        return fault_make(FAULT_PERMANENT,
+                          "cannot connect to %s; start the server, or check the URL", place);
+    case CURLE_COULDNT_RESOLVE_HOST:
+        return fault_make(unless_new, "cannot find the host of %s; check the URL and the network",
+                          place);
+    case CURLE_COULDNT_RESOLVE_PROXY:
+        return fault_make(unless_new, "cannot find the proxy for %s; check $https_proxy", place);
+    case CURLE_SSL_CONNECT_ERROR:
+        return fault_make(unless_new, "cannot speak TLS with %s; it may want http://", place);
+    case CURLE_PEER_FAILED_VERIFICATION:
+        return fault_make(FAULT_PERMANENT,
+                          "the certificate of %s is not trusted; add its authority to the system's",
+                          place);
+    case CURLE_UNSUPPORTED_PROTOCOL:
+    case CURLE_WEIRD_SERVER_REPLY:
+        return fault_make(unless_new, "%s does not speak HTTP; check the URL and its port", place);
+    case CURLE_WRITE_ERROR:
+        return fault_make(FAULT_PERMANENT, "%s sent a malformed reply of over %d MiB; %s", place,
+                          HTTP_MAX_BODY >> 20, fault_url_remedy(endpoint));
+    default:
+        return fault_make(FAULT_PASSING,
+                          "lost the connection to %s (%s); check that the server is still running",
+                          place, curl_easy_strerror(result->code));
+    }
+}
+
+Fault fault_of_silence(const Endpoint *endpoint, int seconds)
+{
+    return fault_make(FAULT_PASSING,
+                      "%s timed out after %d s of silence; if it is only slow, raise `set timeout`",
+                      endpoint->place, seconds);
+}
+
+Fault fault_of_unknown_model(const Endpoint *endpoint)
+{
+    const Text *models = &endpoint->models;
+    return fault_make(FAULT_PERMANENT, "%s has no model named %s; %s%s", endpoint->place,
+                      endpoint_quote(endpoint, endpoint_model(endpoint)).text,
+                      models->length ? "it has " : "check --model", text_string(models));
+}
+
+/* An error response under examination. */
+typedef struct {
+    const Endpoint *endpoint;
+    Complaint complaint;
+    int status; /* the truest that is known; 200 if an error came with none */
+    int64_t wait_ms;
+    Parameters sent;
+} Case;
+
+static Fault blame(const Case *c, FaultKind kind, const char *cause, const char *remedy)
+{
+    Quote quote = endpoint_quote(c->endpoint, text_string(&c->complaint.message));
+    Text status = {0};
+    if (c->status != 200)
+        text_addf(&status, "HTTP %d%s", c->status, *quote.text ? ": " : "");
+    Fault fault = fault_make(kind, "%s %s (%s%s); %s", c->endpoint->place, cause,
+                             text_string(&status), quote.text, remedy);
+    text_free(&status);
+    return fault;
+}
+
+static Fault check_credentials(const Case *c)
+{
+    const char *place = c->endpoint->place;
+    if (c->status != 401 && !complaint_is(&c->complaint, ANY_OF("api_key_invalid")) &&
+        !(c->status < 404 && complaint_says(&c->complaint, ANY_OF("API key"))))
+        return (Fault){0};
+    if (c->endpoint->key)
+        return fault_make(FAULT_PERMANENT, "%s rejected the key (HTTP %d); check $OPENAI_API_KEY",
+                          place, c->status);
+    return fault_make(FAULT_PERMANENT, "%s wants a key (HTTP %d); put it in $OPENAI_API_KEY", place,
+                      c->status);
+}
+
+/* By label only: the words for a spent quota and for a brief limit can be the same. */
+static Fault check_limits(const Case *c)
+{
+    if (complaint_is(&c->complaint, ANY_OF("insufficient_quota", "PerDay")) ||
+        (c->status == 402 && !c->wait_ms))
+        return blame(c, FAULT_PERMANENT, "says the quota is spent", "add credit or wait for it");
+    if (c->wait_ms > LONGEST_WAIT_MS) {
+        char *cause = string_format("asks for a wait of %" PRId64 " minutes", c->wait_ms / 60000);
+        Fault fault = blame(c, FAULT_PERMANENT, cause, "continue then");
+        free(cause);
+        return fault;
+    }
+    if (c->status == 429 || c->status == 402)
+        return blame(c, FAULT_PASSING, "is limiting the rate", "send fewer requests at once");
+    return (Fault){0};
+}
+
+static Fault check_prompt(const Case *c)
+{
+    const Complaint *complaint = &c->complaint;
+    if (c->status == 500 && complaint_says(complaint, ANY_OF("context size has been exceeded")))
+        return blame(c, FAULT_CROWDED, "ran out of the context that its requests share",
+                     "give it a larger -c");
+    if (c->status == 413 || complaint_is(complaint, ANY_OF("context_size", "context_length")) ||
+        complaint_says(complaint, ANY_OF("context size", "context length", "context window",
+                                         "maximum model length", "prompt is too long",
+                                         "maximum number of tokens allowed")))
+        return blame(c, FAULT_REFUSED, "has too small a context for the request",
+                     "give the model a larger one");
+    if (complaint_is(complaint, ANY_OF("content_filter", "content_policy", "moderation")))
+        return blame(c, FAULT_REFUSED, "filtered the request", "reword the problem");
+    /* llama-server's 500 for text that it cannot encode or parse, which a retry would repeat. */
+    if (c->status == 500 &&
+        complaint_says(complaint, ANY_OF("json.exception", "Failed to parse input", "UTF-8")))
+        return blame(c, FAULT_REFUSED, "could not handle the text", "try another seed");
+    return (Fault){0};
+}
+
+static Fault check_parameters(const Case *c)
+{
+    if (c->status != 400 && c->status != 403 && c->status != 422)
+        return (Fault){0};
+    /* The limit on tokens may be renamed, once, but never dropped. */
+    Parameters limits = PARAMETER_MAX_TOKENS | PARAMETER_MAX_COMPLETION_TOKENS;
+    bool renamed = c->endpoint->refused & limits & ~c->sent;
+    bool excessive = complaint_says(&c->complaint, ANY_OF("too large", "range", "less than"));
+    const Text *blamed = &c->complaint.parameter;
+    Parameters named =
+        parameter_mentioned(text_string(blamed->length ? blamed : &c->complaint.message), c->sent);
+    if (!named || (named & limits && (renamed || excessive)))
+        return (Fault){0};
+    Fault fault = blame(c, FAULT_PARAMETER, "refused a parameter", "going on without it");
+    fault.parameter = named;
+    return fault;
+}
+
+static Fault check_address(const Case *c)
+{
+    const Complaint *complaint = &c->complaint;
+    if (complaint_is(complaint, ANY_OF("model_not_found")) ||
+        (c->status < 500 && complaint_says(complaint, ANY_OF("model")) &&
+         complaint_says(complaint, ANY_OF("not found", "not exist", "not a valid model"))))
+        return fault_of_unknown_model(c->endpoint);
+    if (c->status / 100 == 3)
+        return fault_make(FAULT_PERMANENT, "%s redirects elsewhere (HTTP %d); give the final URL",
+                          c->endpoint->place, c->status);
+    if (c->status == 404 || c->status == 405 ||
+        complaint_says(complaint, ANY_OF("Unexpected endpoint")))
+        return blame(c, FAULT_PERMANENT, "offers no chat API", fault_url_remedy(c->endpoint));
+    return (Fault){0};
+}
+
+static Fault check_status(const Case *c)
+{
+    if (c->status == 503 && complaint_says(&c->complaint, ANY_OF("Loading model")))
+        return fault_make(FAULT_LOADING,
+                          "%s is still loading its model; wait, or raise `set timeout`",
+                          c->endpoint->place);
+    if (c->status == 403)
+        return blame(c, FAULT_PERMANENT, "denied access", "check $OPENAI_API_KEY");
+    bool passing = c->status == 200 || c->status == 408 || c->status == 409 ||
+                   (c->status >= 500 && c->status != 501);
+    if (passing)
+        return blame(c, FAULT_PASSING, "failed", "see the server's log, or try later");
+    return blame(c, FAULT_PERMANENT, "rejected the request", "check the model and its options");
+}
+
+Fault fault_of_complaint(const Endpoint *endpoint, const HttpResult *result, const char *body,
+                         Parameters sent)
+{
+    static Fault (*const checks[])(const Case *) = {
+        check_credentials, check_limits,     check_prompt,
+        check_address,     check_parameters, check_status,
+    };
+    Case c = {endpoint, complaint_read(body), result->status, result->retry_after_ms, sent};
+    if (c.status == 200 && c.complaint.status)
+        c.status = c.complaint.status;
+    c.wait_ms = MAX_OF(c.wait_ms, c.complaint.delay_ms);
+
+    Fault fault = {0};
+    for (size_t i = 0; i < COUNT_OF(checks) && !fault.kind; i++)
+        fault = checks[i](&c);
+    complaint_free(&c.complaint);
+
+    fault.wait_ms = c.wait_ms;
+    if (fault.kind == FAULT_PASSING && result->retry_forbidden)
+        fault.kind = FAULT_PERMANENT;
+    if (fault.kind == FAULT_PERMANENT && result->retry_urged && c.wait_ms <= LONGEST_WAIT_MS)
+        fault.kind = FAULT_PASSING;
+    return fault;
+}
+
+static Fault fault_of_finish(const Endpoint *endpoint, const char *reason, ChatOutcome *outcome)
+{
+    if (string_index(ANY_OF("stop", "eos", "eos_token", "end_turn", "stop_sequence"), reason) >= 0)
+        *outcome = CHAT_STOPPED;
+    else if (string_index(ANY_OF("length", "max_tokens", "model_length"), reason) >= 0)
+        *outcome = CHAT_TRUNCATED;
+    else if (string_starts(reason, "content_filter") || string_equal(reason, "refusal"))
+        return fault_make(FAULT_REFUSED, "%s filtered the reply; reword the problem",
+                          endpoint->place);
+    else
+        return fault_make(FAULT_PASSING, "%s gave up on the reply (%s); see the server's log",
+                          endpoint->place, endpoint_quote(endpoint, reason).text);
+    return (Fault){0};
+}
+
+Fault fault_of_reply(const Endpoint *endpoint, const Reader *reader, Parameters sent,
+                     ChatOutcome *outcome)
+{
+    const char *place = endpoint->place, *evidence = text_string(&reader->evidence);
+    if (reader->state == READER_COMPLAINT)
+        return fault_of_complaint(endpoint, &(HttpResult){.status = 200}, evidence, sent);
+    if (reader->state == READER_GARBLED && reader->events)
+        return fault_make(FAULT_PASSING, "%s sent a malformed reply (%s); see the server's log",
+                          place, endpoint_quote(endpoint, evidence).text);
+    if (reader->finish_reason.length)
+        return fault_of_finish(endpoint, reader->finish_reason.data, outcome);
+    if (reader->events || reader->body == BODY_UNKNOWN)
+        return fault_make(FAULT_PASSING, "%s ended its reply unfinished; see the server's log",
+                          place);
+    return fault_make(*evidence == '<' ? FAULT_PERMANENT : FAULT_PASSING,
+                      "%s sent a malformed reply that is no chat completion; %s", place,
+                      fault_url_remedy(endpoint));
+}

@@ -1,0 +1,237 @@
+#include "search/llm/local.h"
+
+#include "search/base/path.h"
+#include "search/base/utf8.h"
+#include "search/llm/http.h"
+#include "search/llm/hub.h"
+#include "search/llm/process.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define HUB_PREFIX "hf:"
+
+enum { LOG_TAIL_BYTES = 16384, LOG_LINE_BYTES = 160, HEALTH_TIMEOUT_MS = 250 };
+
+struct LocalServer {
+    char *program, *model;
+    LocalSize size;
+    Process process;
+    int launches;
+    Error death; /* how the last launch to end did so */
+};
+
+bool local_names_model(const char *model)
+{
+    const char *extension = strrchr(model, '.');
+    return string_starts(model, HUB_PREFIX) || (extension && !strcasecmp(extension, ".gguf"));
+}
+
+const char *local_socket(const LocalServer *server)
+{
+    return server->process.socket;
+}
+
+/* Returns `path` if it is a program, and frees it if not. */
+static char *if_program(char *path)
+{
+    struct stat about;
+    if (stat(path, &about) == 0 && S_ISREG(about.st_mode) && access(path, X_OK) == 0)
+        return path;
+    free(path);
+    return NULL;
+}
+
+static char *search_path(const char *name)
+{
+    char *found = NULL;
+    for (const char *at = getenv("PATH"); at && *at && !found;) {
+        int length = (int)strcspn(at, ":");
+        if (length)
+            found = if_program(string_format("%.*s/%s", length, at, name));
+        at += length + (at[length] == ':');
+    }
+    return found;
+}
+
+static bool find_program(LocalServer *server, Error *error)
+{
+    const char *named = getenv("PRISM_LLAMA_SERVER");
+    if (named && *named) {
+        server->program = strchr(named, '/') ? if_program(alloc_string(named)) : search_path(named);
+        return server->program ||
+               fail_system(error, "$PRISM_LLAMA_SERVER is %s, which is not a program", named);
+    }
+    server->program = search_path("llama-server");
+    if (!server->program)
+        server->program = if_program(path_in(PLACE_CACHE, "llama/bin/llama-server"));
+    return server->program ||
+           fail_system(error, "a local model needs llama.cpp's llama-server; `make run-llm` brings "
+                              "it, or put it on $PATH or in $PRISM_LLAMA_SERVER");
+}
+
+static bool check_file(const char *model, Error *error)
+{
+    if (string_starts(model, HUB_PREFIX) || access(model, R_OK) == 0)
+        return true;
+    return fail(error, "cannot read the model %s: %s", model, strerror(errno));
+}
+
+static bool find_model(LocalServer *server, const char *model, const Progress *progress,
+                       Error *error)
+{
+    server->model = string_starts(model, HUB_PREFIX)
+                        ? hub_fetch(model + strlen(HUB_PREFIX), progress, error)
+                        : alloc_string(model);
+    return server->model;
+}
+
+static bool launch(LocalServer *server, Error *error)
+{
+    /* The server divides its context among its slots. */
+    int slots = MAX_OF(server->size.slots, 1);
+    char *parallel = string_format("%d", slots);
+    char *context = string_format("%lld", (long long)slots * server->size.context);
+    const char *argv[] = {server->program,
+                          "--model",
+                          server->model,
+                          "--host",
+                          local_socket(server),
+                          "--parallel",
+                          parallel,
+                          "--ctx-size",
+                          context,
+                          "--no-webui",
+                          NULL};
+    bool ok = process_launch(&server->process, argv, error);
+    server->launches += ok;
+    free(parallel);
+    free(context);
+    return ok;
+}
+
+/* A line of the log without its time and level, as in "0.00.426.359 E ". */
+static const char *log_message(const char *line)
+{
+    const char *level = line + strspn(line, "0123456789.");
+    bool stamped = level > line && level[0] == ' ' && level[1] && level[2] == ' ';
+    return stamped ? level + 3 : line;
+}
+
+static bool tells_of_trouble(const char *line)
+{
+    const char *message = log_message(line);
+    if (message != line)
+        return message[-2] == 'E';
+    return strcasestr(line, "error") || strcasestr(line, "failed");
+}
+
+/* The first trouble near the end of the log, since later lines only pass it on; failing that, its
+ * last line if `or_last`. The caller frees it. */
+static char *telling_line(const char *path, bool or_last)
+{
+    Text telling = {0};
+    FILE *log = fopen(path, "re");
+    if (!log)
+        return text_take(&telling);
+    fseek(log, -LOG_TAIL_BYTES, SEEK_END);
+    char *line = NULL;
+    size_t capacity = 0;
+    for (bool found = false; !found && getline(&line, &capacity, log) > 0;) {
+        found = tells_of_trouble(line);
+        if (found || (or_last && *string_skip_space(line))) {
+            text_clear(&telling);
+            utf8_add_sanitised(&telling, log_message(line));
+        }
+    }
+    free(line);
+    fclose(log);
+    text_truncate(&telling, utf8_prefix(text_string(&telling), LOG_LINE_BYTES));
+    text_trim(&telling);
+    return text_take(&telling);
+}
+
+static void record_death(LocalServer *server)
+{
+    int status = server->process.status;
+    char *how = WIFSIGNALED(status) ? string_format("signal %d", WTERMSIG(status))
+                                    : string_format("status %d", WEXITSTATUS(status));
+    bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+    char *why = killed ? alloc_string("killed, perhaps for want of memory")
+                       : telling_line(server->process.log, WIFEXITED(status) && status);
+    error_set(&server->death, ERROR_SYSTEM, "llama-server died (%s%s%s)", how, *why ? ": " : "",
+              why);
+    free(how);
+    free(why);
+}
+
+static bool is_running(LocalServer *server, int grace_ms)
+{
+    if (server->process.child && !process_survives(&server->process, grace_ms))
+        record_death(server);
+    return server->process.child;
+}
+
+bool local_survives(LocalServer *server, int launch, int grace_ms, Error *error)
+{
+    if (launch == server->launches && is_running(server, grace_ms))
+        return true;
+    *error = server->death;
+    return false;
+}
+
+int local_revive(LocalServer *server, Error *error)
+{
+    return is_running(server, 0) || launch(server, error) ? server->launches : 0;
+}
+
+static bool is_healthy(const LocalServer *server)
+{
+    Exchange exchange;
+    http_open(&exchange, &(HttpRequest){"http://localhost/health", .socket = local_socket(server)});
+    curl_easy_setopt(exchange.easy, CURLOPT_TIMEOUT_MS, (long)HEALTH_TIMEOUT_MS);
+    bool healthy = curl_easy_perform(exchange.easy) == CURLE_OK && http_status(&exchange) == 200;
+    http_close(&exchange);
+    return healthy;
+}
+
+static bool await_loading(LocalServer *server, const Progress *progress, Error *error)
+{
+    const char *name = basename(server->model);
+    char *what = string_format("loading %s", name);
+    bool ok;
+    while ((ok = progress_report(progress, what, 0, 0, error)) && !is_healthy(server)) {
+        if (!is_running(server, PROGRESS_INTERVAL_MS)) {
+            ok = fail_system(error, "cannot load %s: %s", name, server->death.message);
+            break;
+        }
+    }
+    free(what);
+    return ok;
+}
+
+LocalServer *local_start(const char *model, LocalSize size, const Progress *progress, Error *error)
+{
+    LocalServer *server = NEW(LocalServer);
+    server->size = size;
+    if (check_file(model, error) && find_program(server, error) &&
+        find_model(server, model, progress, error) && process_open(&server->process, error) &&
+        launch(server, error) && await_loading(server, progress, error))
+        return server;
+    local_stop(server);
+    return NULL;
+}
+
+void local_stop(LocalServer *server)
+{
+    if (!server)
+        return;
+    process_close(&server->process);
+    free(server->program);
+    free(server->model);
+    free(server);
+}
