@@ -2,12 +2,13 @@
 #include "search/answers/answer.h"
 
 #include "search/answers/phrase.h"
+#include "search/answers/tidy.h"
 
 #include <string.h>
 
 enum {
     SEARCHED_TAIL = 64 * 1024, /* an answer is looked for in this many last bytes */
-    LONGEST_PHRASE = 200,      /* in tokens */
+    LONGEST_TRAILER = 4,       /* tokens that may follow the value in "Answer: 18 eggs a day" */
 };
 
 /* The part of a response where its answer may be: the end, outside any thinking aloud. */
@@ -71,7 +72,7 @@ static bool find_boxed(const char *text, Text *answer)
     const char *start, *end;
     for (; (start = next_box(text)) && (end = closing_brace(start)); text = end + 1) {
         text_clear(&box);
-        if (!phrase_add_formula(&box, start, (size_t)(end - start)))
+        if (!tidy_add_formula(&box, start, (size_t)(end - start)))
             continue;
         if (found.length > 0 && joins_boxes(text, start))
             text_add(&found, ", ");
@@ -91,11 +92,6 @@ static bool ends_line(const Token *token)
     return token->kind == TOKEN_EDGE || token->kind == TOKEN_NEWLINE;
 }
 
-static Span phrase_from(const Token *start, Span text)
-{
-    return (Span){start, start + MIN_OF(text.end - start, LONGEST_PHRASE)};
-}
-
 static Span sentence_from(const Token *start, Span text)
 {
     Span sentence = phrase_from(start, text);
@@ -105,19 +101,32 @@ static Span sentence_from(const Token *start, Span text)
     return (Span){start, end};
 }
 
-/* "#### 18", but not a heading such as "#### 2. Add them". */
+/* Whether a value is all that its sentence says, but for a unit. */
+static bool stands_alone(Span value, Span sentence)
+{
+    return !span_has((Span){sentence.at, value.at}, TOKEN_EQUALS) &&
+           sentence.end - value.end <= LONGEST_TRAILER;
+}
+
+/* Whether a sentence is only the number of an item in a list, as in "2. Add them". */
+static bool numbers_an_item(Span sentence)
+{
+    return span_length(sentence) == 1 && sentence.at->kind == TOKEN_NUMBER &&
+           token_among(sentence.end, ".") && !ends_line(sentence.end + 1);
+}
+
+/* "#### 18", but not a heading such as "#### Totals" or "#### 2. Add them". */
 static Span after_hashes(const Token *token, Span text)
 {
     Span none = {token, token};
     if (!string_starts(token->start, "####") || token_among(token - 1, "#"))
         return none;
-    const Token *first = token + 4;
-    Span value = phrase_leading(phrase_from(first, text));
-    const Token *after = value.end + (value.end->kind == TOKEN_STOP);
-    bool is_heading = first->kind == TOKEN_WORD ? !token_among(first, "yes no true false")
-                                                : !ends_line(after) && after[0].kind != TOKEN_WORD;
-    is_heading |= after > value.end && !ends_line(after);
-    return is_heading || token_among(value.end, ") :") ? none : value;
+    const Token *first = token + strlen("####");
+    Span sentence = sentence_from(first, text), value = phrase_leading(sentence);
+    bool is_title = first->kind == TOKEN_WORD && !token_among(first, "yes no true false");
+    bool is_heading = is_title || (numbers_an_item(sentence) && ends_line(token - 1)) ||
+                      token_among(value.end, ") :");
+    return !is_heading && stands_alone(value, sentence) ? value : none;
 }
 
 /* Whether the words before "answer" make it a guess, or the answer to only a part. */
@@ -166,22 +175,43 @@ static Span after_announcement(const Token *noun, Span text)
     if (!start)
         return none;
     Span sentence = sentence_from(start, text), value = phrase_leading(phrase_from(start, text));
-    bool numbers_a_step = start[-1].kind == TOKEN_NEWLINE && span_length(sentence) == 1 &&
-                          token_among(sentence.end, ".") && !ends_line(sentence.end + 1);
-    if (token_among(sentence.end, "?") || numbers_a_step)
+    if (token_among(sentence.end, "?") ||
+        (start[-1].kind == TOKEN_NEWLINE && numbers_an_item(sentence)))
         return none;
-    bool in_a_sentence = token_among(start, "that") ||
-                         (token_among(noun - 1, "final") && start[-1].kind != TOKEN_WORD);
+    /* A bare "Answer:" often heads the whole of the working. */
+    bool is_label = noun[1].kind == TOKEN_COLON || noun[1].kind == TOKEN_NEWLINE;
+    if (is_label && !token_among(noun - 1, "final"))
+        return value.at->kind != TOKEN_NUMBER || stands_alone(value, sentence) ? value : none;
+    bool in_a_sentence = is_label || token_among(start, "that");
     if (span_length(value) == 0 && in_a_sentence && sentence.end[-1].kind != TOKEN_COLON)
         return phrase_last_value(sentence);
     return value;
 }
 
+/* "So 18 is the answer." */
+static Span before_announcement(const Token *noun, Span text)
+{
+    Span none = {noun, noun};
+    bool ends_sentence = ends_line(noun + 1) || token_among(noun + 1, ". !");
+    if (!token_among(noun, "answer") || !ends_sentence)
+        return none;
+    const Token *article = noun - 1 - token_among(noun - 1, "final correct");
+    if (!token_among(article, "the our") || !token_among(article - 1, "is"))
+        return none;
+    const Token *verb = article - 1, *start = verb;
+    while (start > text.at && verb - start <= LONGEST_TRAILER && !ends_line(start - 1) &&
+           !token_among(start - 1, "so thus hence therefore , ."))
+        start--;
+    Span value = phrase_leading((Span){start, verb});
+    return value.end == verb ? value : none;
+}
+
 static bool find_announced(Span text, Text *answer)
 {
     for (const Token *token = text.end - 1; token >= text.at; token--)
-        if (phrase_add(answer, after_hashes(token, text)) ||
-            phrase_add(answer, after_announcement(token, text)))
+        if (tidy_add(answer, after_hashes(token, text)) ||
+            tidy_add(answer, after_announcement(token, text)) ||
+            tidy_add(answer, before_announcement(token, text)))
             return true;
     return false;
 }
@@ -193,10 +223,10 @@ static bool find_implied(Span text, Text *answer)
         text.at++;
     Span value = phrase_leading(phrase_from(text.at, text));
     const Token *rest = value.end;
-    while (rest->kind == TOKEN_STOP || rest->kind == TOKEN_NEWLINE)
+    while (rest->kind == TOKEN_STOP || rest->kind == TOKEN_NEWLINE || rest->kind == TOKEN_CLOSE)
         rest++;
     bool stands = rest == text.end || token_among(value.at, "yes no");
-    return (stands && phrase_add(answer, value)) || phrase_add(answer, phrase_last_value(text));
+    return (stands && tidy_add(answer, value)) || tidy_add(answer, phrase_last_value(text));
 }
 
 static bool find(const char *text, Text *answer, bool implied_will_do)

@@ -6,33 +6,11 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     ROUNDED_DIGITS = 6, /* a decimal with this many may stand for a value that it rounds */
     FLOAT_DIGITS = 15,  /* one with this many was printed from floating point, errors and all */
 };
-
-static bool same_token(const Token *a, const Token *b)
-{
-    if (a->kind != b->kind || a->detail != b->detail)
-        return false;
-    if (a->kind == TOKEN_WORD)
-        return a->length == b->length && strncasecmp(a->start, b->start, a->length) == 0;
-    if (a->kind == TOKEN_NUMBER || a->kind == TOKEN_FUNCTION || a->kind == TOKEN_OTHER)
-        return a->length == b->length && memcmp(a->start, b->start, a->length) == 0;
-    return true;
-}
-
-bool same_spelling(Span a, Span b)
-{
-    if (span_length(a) != span_length(b))
-        return false;
-    for (size_t i = 0; i < span_length(a); i++)
-        if (!same_token(a.at + i, b.at + i))
-            return false;
-    return true;
-}
 
 /* The numeral, if the span is a decimal with or without a sign; otherwise NULL. */
 static const Token *lone_decimal(Span span)
@@ -89,7 +67,7 @@ bool same_quantity(Part a, Part b)
     b.span.end = unit_b.at;
     if (infinity_sign(a.span))
         return infinity_sign(a.span) == infinity_sign(b.span);
-    if (a.sign == b.sign && same_spelling(a.span, b.span))
+    if (a.sign == b.sign && span_same(a.span, b.span))
         return true;
     bool has_percent = span_has(a.span, TOKEN_PERCENT) || span_has(b.span, TOKEN_PERCENT);
     return same_value(a, b, false) || (has_percent && same_value(a, b, true));

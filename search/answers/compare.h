@@ -10,9 +10,6 @@ typedef struct {
     int sign;
 } Part;
 
-/* Token for token, whatever the spacing and the case of words. */
-bool same_spelling(Span a, Span b);
-
 /* Numbers or expressions, with or without units. */
 bool same_quantity(Part a, Part b);
 

@@ -2,9 +2,10 @@
 #include "search/answers/answer.h"
 
 #include "search/answers/compare.h"
+#include "search/answers/units.h"
 
+#include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MAX_LENGTH = 1000, MAX_NESTING = 6 };
 
@@ -116,7 +117,7 @@ static bool same_member(Part a, Part b, int depth)
         return true;
     Part x = without_name(a), y = without_name(b);
     Span name_a = {a.span.at, x.span.at}, name_b = {b.span.at, y.span.at};
-    if (span_length(name_a) > 0 && span_length(name_b) > 0 && !same_spelling(name_a, name_b))
+    if (span_length(name_a) > 0 && span_length(name_b) > 0 && !span_same(name_a, name_b))
         return false;
     if (is_set(x.span) || is_set(y.span))
         return same_answer(x, y, depth + 1);
@@ -152,12 +153,6 @@ static bool same_answer(Part a, Part b, int depth)
 
 /* NOLINTEND(misc-no-recursion) */
 
-/* Words that mean the same as an answer. */
-static const char *const SYNONYMS[] = {
-    "yes true", "no false", "0 zero",  "1 one",   "2 two",  "3 three", "4 four",
-    "5 five",   "6 six",    "7 seven", "8 eight", "9 nine", "10 ten",
-};
-
 /* The one word, letter or number that an answer is, perhaps in parentheses; or else NULL. */
 static const Token *lone_token(Span span)
 {
@@ -166,28 +161,47 @@ static const Token *lone_token(Span span)
     return span_length(span) == 1 ? span.at : NULL;
 }
 
-static bool is_alphabetic(const Token *token)
+static bool spells(const Token *word, const Token *numeral)
 {
-    return token->kind == TOKEN_WORD || token->kind == TOKEN_VARIABLE;
+    char digits[16];
+    snprintf(digits, sizeof digits, "%d", word_number(word));
+    return word_number(word) >= 0 && token_among(numeral, digits);
 }
 
 static bool same_word(const Token *a, const Token *b)
 {
+    static const char *const SYNONYMS[] = {"yes true", "no false"};
     for (size_t i = 0; i < COUNT_OF(SYNONYMS); i++)
         if (token_among(a, SYNONYMS[i]) && token_among(b, SYNONYMS[i]))
             return true;
-    return is_alphabetic(a) && a->length == b->length &&
-           strncasecmp(a->start, b->start, a->length) == 0;
+    if (a->kind == TOKEN_VARIABLE && a->length == 1 && b->length == 1)
+        return to_lower(*a->start) == to_lower(*b->start);
+    return token_same(a, b) || spells(a, b) || spells(b, a);
 }
 
-/* As prose, so that "yes" is a word and "Tim" is not the product "miT". */
-static bool same_as_words(const char *a, const char *b, bool *are_words)
+/* Whether it is surely a word, and not a product such as "ab". */
+static bool is_plain_word(const Token *token)
+{
+    return token && token->kind == TOKEN_WORD && (token->length > 2 || token_among(token, "no"));
+}
+
+static Span without_full_stop(Span span)
+{
+    return (Span){span.at, span.end - (span.end[-1].kind == TOKEN_STOP)};
+}
+
+/* Compares as prose. Sets `settled` if they are not to be tried as formulas, where "cat" is "act".
+ */
+static bool same_as_words(const char *a, const char *b, bool *settled)
 {
     Span x = tokens_read(a, DIALECT_PROSE), y = tokens_read(b, DIALECT_PROSE);
-    const Token *first = lone_token((Span){x.at, x.end - (x.end[-1].kind == TOKEN_STOP)});
-    const Token *second = lone_token((Span){y.at, y.end - (y.end[-1].kind == TOKEN_STOP)});
-    bool same = first && second && same_word(first, second);
-    *are_words = first && second && first->kind == TOKEN_WORD && second->kind == TOKEN_WORD;
+    const Token *first = lone_token(without_full_stop(x)),
+                *second = lone_token(without_full_stop(y));
+    bool same = first && second ? same_word(first, second)
+                                : span_has(x, TOKEN_WORD) &&
+                                      span_same(without_full_stop(x), without_full_stop(y));
+    *settled = is_plain_word(first) && second && second->kind == TOKEN_WORD;
+    *settled |= is_plain_word(second) && first && first->kind == TOKEN_WORD;
     tokens_free(x);
     tokens_free(y);
     return same;
@@ -197,7 +211,7 @@ static bool same_as_formulas(const char *a, const char *b)
 {
     Span x = tokens_read(a, DIALECT_FORMULA), y = tokens_read(b, DIALECT_FORMULA);
     bool same =
-        (span_length(x) > 0 && same_spelling(x, y)) || same_answer((Part){x, 0}, (Part){y, 0}, 0);
+        (span_length(x) > 0 && span_same(x, y)) || same_answer((Part){x, 0}, (Part){y, 0}, 0);
     tokens_free(x);
     tokens_free(y);
     return same;
@@ -212,7 +226,6 @@ bool answer_equal(const char *a, const char *b)
         return false;
     /* Members are paired greedily, so only a fixed order makes this symmetric. */
     const char *first = order < 0 ? a : b, *second = order < 0 ? b : a;
-    bool are_words;
-    return same_as_words(first, second, &are_words) ||
-           (!are_words && same_as_formulas(first, second));
+    bool settled;
+    return same_as_words(first, second, &settled) || (!settled && same_as_formulas(first, second));
 }

@@ -108,6 +108,8 @@ static Number read_argument(Reader *reader)
 static Number read_number(Reader *reader, const Token *token)
 {
     Number value = numeral_value(reader->pool, token);
+    if (peek(reader, 0)->kind == TOKEN_VULGAR)
+        return number_add(reader->pool, value, read_argument(reader));
     if (!is_whole_numeral(token) || token[-1].kind == TOKEN_POWER || !at_proper_fraction(reader))
         return value;
     bool is_latex = take(reader, TOKEN_FRACTION);
@@ -193,6 +195,8 @@ static Number read_operand(Reader *reader)
     switch (token->kind) {
     case TOKEN_NUMBER:
         return read_number(reader, token);
+    case TOKEN_VULGAR:
+        return number_ratio(reader->pool, token->detail, VULGAR_WHOLE);
     case TOKEN_VARIABLE:
         return read_variable(reader, token);
     case TOKEN_PI:

@@ -43,6 +43,17 @@ static Number exactly(mpq_srcptr value)
     return (Number){value, mpq_get_d(value)};
 }
 
+static bool is_zero(Number a)
+{
+    return a.exact ? mpq_sgn(a.exact) == 0 : a.near == 0;
+}
+
+/* A result in floating point, where a zero that should not be one is an underflow. */
+static Number unless_underflowed(double complex value, bool may_be_zero)
+{
+    return value == 0 && !may_be_zero ? number_undefined() : number_inexact(value);
+}
+
 /* Whether `a` is a whole number from 0 to `limit`. */
 static bool is_count(Number a, unsigned long limit)
 {
@@ -117,14 +128,18 @@ Number number_subtract(Pool *pool, Number a, Number b)
 
 Number number_multiply(Pool *pool, Number a, Number b)
 {
-    return a.exact && b.exact ? combine(pool, mpq_mul, a, b) : number_inexact(a.near * b.near);
+    if (a.exact && b.exact)
+        return combine(pool, mpq_mul, a, b);
+    return unless_underflowed(a.near * b.near, is_zero(a) || is_zero(b));
 }
 
 Number number_divide(Pool *pool, Number a, Number b)
 {
-    if (b.exact ? mpq_sgn(b.exact) == 0 : b.near == 0)
+    if (is_zero(b))
         return number_undefined();
-    return a.exact && b.exact ? combine(pool, mpq_div, a, b) : number_inexact(a.near / b.near);
+    if (a.exact && b.exact)
+        return combine(pool, mpq_div, a, b);
+    return unless_underflowed(a.near / b.near, is_zero(a));
 }
 
 /* The rational `degree`th root of `a`, or NULL if it has none. */
@@ -166,8 +181,7 @@ Number number_power(Pool *pool, Number base, Number exponent)
     if (exponent.exact && mpz_odd_p(mpq_denref(exponent.exact)) && cimag(base.near) == 0 &&
         creal(base.near) < 0)
         power = mpz_odd_p(mpq_numref(exponent.exact)) ? -cabs(power) : cabs(power);
-    bool underflowed = power == 0 && base.near != 0;
-    return underflowed ? number_undefined() : number_inexact(power);
+    return unless_underflowed(power, is_zero(base));
 }
 
 Number number_factorial(Pool *pool, Number n)

@@ -1,17 +1,14 @@
-/* The value that a phrase gives, without its dressing: "**$45,000** in all" gives 45000. */
+/* Where in prose a value starts and ends: of "about $45,000 in all", the "45,000". */
 #pragma once
 
 #include "search/answers/token.h"
 
-/* Adds a formula that is known to be an answer, such as what a box holds. False if it is blank. */
-bool phrase_add_formula(Text *answer, const char *formula, size_t length);
+/* As much of `text`, from `start`, as one answer may fill. */
+Span phrase_from(const Token *start, Span text);
 
 /* The answer that `phrase` starts with: a value, a choice, yes or no, or a name. Empty if it starts
  * with talk instead. */
 Span phrase_leading(Span phrase);
 
-/* The last value in `phrase`, which may be empty. */
-Span phrase_last_value(Span phrase);
-
-/* Adds what one of those found. False if it is empty. */
-bool phrase_add(Text *answer, Span value);
+/* The value that `text` ends on, which may be empty. */
+Span phrase_last_value(Span text);

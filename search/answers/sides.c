@@ -13,11 +13,13 @@ static bool is_arithmetic(const Token *token)
            token->kind != TOKEN_VARIABLE && token->kind != TOKEN_FUNCTION;
 }
 
+/* Shorter words may be variables. */
 static bool is_unit_word(const Token *token)
 {
-    return token->kind == TOKEN_WORD && !word_is_arithmetic(token) &&
-           !token_among(token, RELATING) &&
-           !token_among(token, "is are was were be so then to for with at on has have had gives");
+    return token->kind == TOKEN_WORD &&
+           (token->length > 2 || (token->length == 2 && unit_named(token))) &&
+           !word_is_arithmetic(token) && !token_among(token, RELATING) &&
+           !token_among(token, "are was were then for with has have had gives");
 }
 
 /* Whether a token may be part of a unit such as "miles/hour". */
@@ -63,7 +65,7 @@ static bool fill(Side *side, Span source)
         if (token > source.at && token_among(token, "(") && token->spaced &&
             token[-1].kind == TOKEN_NUMBER)
             return false;
-        side->has_units |= is_unit_part(token) || token->priced;
+
         if (!is_unit_part(token))
             VEC_PUSH(&side->tokens, *token);
     }
@@ -76,6 +78,33 @@ static bool is_line_break(const Token *token)
     return token->kind == TOKEN_NEWLINE || token->kind == TOKEN_ROW;
 }
 
+/* Whether the words that end at `word` follow an operator, as in "25 pupils + his 1 teacher". */
+static bool is_inside_expression(const Token *word)
+{
+    const Token *at = word;
+    while (at->kind == TOKEN_WORD && word - at < LONGEST_UNIT)
+        at--;
+    return token_is_operator(at) && at->spaced && !is_line_break(at - 1) &&
+           at[-1].kind != TOKEN_EDGE;
+}
+
+/* "pages 3-7". */
+static bool starts_range(const Token *first)
+{
+    return first[1].kind == TOKEN_MINUS && !first[1].spaced &&
+           token_among(first - 1, "day days week weeks month months year years step steps page "
+                                  "pages row rows round rounds grade grades age ages");
+}
+
+/* Whether the remark that `open` starts is followed by more arithmetic: "3 (red) + 4 (blue)". */
+static bool interrupts_expression(const Token *open)
+{
+    const Token *at = open + 1;
+    while (at->kind != TOKEN_CLOSE && at->kind != TOKEN_EDGE && at - open < LONGEST_SIDE)
+        at++;
+    return at->kind != TOKEN_CLOSE || token_is_operator(at + 1) || word_is_arithmetic(open + 1);
+}
+
 /* Whether an expression that starts at `first` can owe nothing to what comes before it. */
 static bool starts_cleanly(const Token *first)
 {
@@ -83,6 +112,7 @@ static bool starts_cleanly(const Token *first)
     switch (before->kind) {
     case TOKEN_WORD:
         return first->spaced && !word_is_arithmetic(before) && !token_among(before, RELATING) &&
+               !starts_range(first) && !is_inside_expression(before) &&
                (token_starts_operand(first) || token_among(before, "is get gives have"));
     case TOKEN_COMMA:
     case TOKEN_COLON:
@@ -116,9 +146,11 @@ static bool ends_cleanly(const Token *next)
     case TOKEN_ROW:
         return next[1].kind != TOKEN_COLUMN && next[1].kind != TOKEN_PLUS &&
                next[1].kind != TOKEN_TIMES;
+    case TOKEN_OPEN:
+        return !interrupts_expression(next);
     default:
         return next->kind == TOKEN_EDGE || next->kind == TOKEN_STOP || next->kind == TOKEN_EQUALS ||
-               next->kind == TOKEN_ABOUT || next->kind == TOKEN_CLOSE || next->kind == TOKEN_OPEN;
+               next->kind == TOKEN_ABOUT || next->kind == TOKEN_CLOSE;
     }
 }
 
@@ -134,9 +166,9 @@ bool side_before(Side *side, const Token *equals)
         if (!is_arithmetic(at - 1) || depth < 0)
             break;
     }
-    side->is_whole = at[-1].kind == TOKEN_EQUALS;
     /* Only the next link of a chain goes on from the line above. */
-    return starts_cleanly(at) && (end == equals || side->is_whole) && fill(side, (Span){at, end});
+    return starts_cleanly(at) && (end == equals || at[-1].kind == TOKEN_EQUALS) &&
+           fill(side, (Span){at, end});
 }
 
 bool side_after(Side *side, const Token *equals)
@@ -151,8 +183,8 @@ bool side_after(Side *side, const Token *equals)
         if (!is_arithmetic(end) || depth < 0 || is_remark)
             break;
     }
-    side->is_whole = skip_unit(end)->kind == TOKEN_EQUALS;
-    side->has_units = end->kind == TOKEN_WORD;
+    side->goes_on = skip_unit(end)->kind == TOKEN_EQUALS;
+
     return ends_cleanly(end) && fill(side, (Span){at, end});
 }
 

@@ -6,8 +6,7 @@
 typedef struct {
     Span source;       /* as written, units and all */
     VEC(Token) tokens; /* the arithmetic alone, between two edges */
-    bool has_units;
-    bool is_whole; /* nothing else stands between it and the next equals sign */
+    bool goes_on;      /* another equals sign follows it */
 } Side;
 
 /* Each fills in an empty side, which is to be freed whether or not they succeed. */

@@ -2,6 +2,7 @@
 #include "search/answers/token.h"
 
 #include <string.h>
+#include <strings.h>
 
 bool token_among(const Token *token, const char *words)
 {
@@ -61,4 +62,35 @@ bool span_is_bracketed(Span span)
 Span span_inside(Span span)
 {
     return (Span){span.at + 1, span.end - 1};
+}
+
+bool token_same(const Token *a, const Token *b)
+{
+    if (a->kind != b->kind || a->detail != b->detail)
+        return false;
+    if (a->kind == TOKEN_WORD)
+        return a->length == b->length && strncasecmp(a->start, b->start, a->length) == 0;
+    if (a->kind == TOKEN_NUMBER || a->kind == TOKEN_FUNCTION || a->kind == TOKEN_OTHER)
+        return a->length == b->length && memcmp(a->start, b->start, a->length) == 0;
+    return true;
+}
+
+bool span_same(Span a, Span b)
+{
+    if (span_length(a) != span_length(b))
+        return false;
+    for (size_t i = 0; i < span_length(a); i++)
+        if (!token_same(a.at + i, b.at + i))
+            return false;
+    return true;
+}
+
+const Token *span_numeral(Span span)
+{
+    const Token *numeral = span.at + (span.at->kind == TOKEN_MINUS);
+    if (numeral >= span.end || numeral->kind != TOKEN_NUMBER)
+        return NULL;
+    TokenKind last = span.end[-1].kind;
+    bool marked = last == TOKEN_PERCENT || last == TOKEN_DEGREE || last == TOKEN_SCALE;
+    return numeral + 1 + marked == span.end ? numeral : NULL;
 }

@@ -118,7 +118,7 @@ static size_t word_length(const char *word)
     while (is_letter(word[length]))
         length++;
     if (length == 1 && strchr("aApP", *word) && word[1] == '.' && to_lower(word[2]) == 'm')
-        return 3;
+        return word[3] == '.' ? 4 : 3;
     return length;
 }
 
@@ -145,9 +145,12 @@ static bool is_word(const Lexer *lexer, size_t length)
                           lexer->at[1] == ' ' && word_length(lexer->at + 2) > 2;
         return is_article || (after_value && stands_apart && unit_named(&word));
     }
-    return length > LONGEST_PRODUCT || lexer->dialect == DIALECT_PROSE || in_text(lexer) ||
-           unit_named(&word) || (stands_apart && length == LONGEST_PRODUCT) ||
-           behind(lexer, 1)->kind == TOKEN_WORD;
+    if (length > LONGEST_PRODUCT || in_text(lexer) || unit_named(&word))
+        return true;
+    if (after_value && !lexer->spaced)
+        return token_among(&word, "st nd rd th");
+    return lexer->dialect == DIALECT_PROSE || behind(lexer, 1)->kind == TOKEN_WORD ||
+           (stands_apart && length == LONGEST_PRODUCT);
 }
 
 static bool read_letters(Lexer *lexer)

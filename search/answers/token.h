@@ -10,6 +10,7 @@ typedef enum {
     TOKEN_WORD,
     /* Operands, and what starts one. */
     TOKEN_NUMBER,
+    TOKEN_VULGAR, /* a fraction in one character, such as ½ */
     TOKEN_VARIABLE,
     TOKEN_PI,
     TOKEN_FRACTION,
@@ -53,10 +54,13 @@ typedef enum {
 
 typedef enum { BRACKET_ROUND, BRACKET_SQUARE, BRACKET_GROUP, BRACKET_SET, BRACKET_MATRIX } Bracket;
 
+enum { VULGAR_WHOLE = 120 };
+
 typedef struct {
     TokenKind kind;
-    /* A Bracket; a variable's character; the power of a superscript, or of ten in a scale; 1 if an
-     * inequality allows equality; the sign that a plus-minus takes first. */
+    /* A Bracket; a variable's character; the power of a superscript, or of ten in a scale; a vulgar
+     * fraction in parts of VULGAR_WHOLE; 1 if an inequality allows equality; the sign that a
+     * plus-minus takes first. */
     int detail;
     const char *start; /* in the source, which must outlive the token */
     size_t length;
@@ -97,3 +101,10 @@ bool span_has(Span span, TokenKind kind);
 /* Whether the span is one pair of brackets, alike or not, and what they hold. */
 bool span_is_bracketed(Span span);
 Span span_inside(Span span);
+
+/* The same symbols, whatever their spelling and spacing and the case of words. */
+bool token_same(const Token *a, const Token *b);
+bool span_same(Span a, Span b);
+
+/* The numeral, if the span is one with at most a sign before it and a mark such as % after it. */
+const Token *span_numeral(Span span);
