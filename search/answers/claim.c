@@ -6,6 +6,10 @@
 
 enum { NEARBY = 40 }; /* how many tokens around a claim are searched for its writer's doubts */
 
+/* A result with this many decimals came from floating point, as 0.30000000000000004 does. */
+enum { CALCULATOR_PLACES = 8 };
+static const double CALCULATOR_ERROR = 1e-12;
+
 static Number value_of(Pool *pool, Span span, bool percent_plain)
 {
     return expression_value(pool, span,
@@ -46,6 +50,8 @@ static bool agree(const Claim *claim, Number computed, Number stated)
     if (numeral) {
         double written = cabs(numeral_value(claim->pool, numeral).near);
         margin += numeral_step(numeral) * (written > 0 ? cabs(stated.near) / written : 1);
+        if (numeral_places(numeral) >= CALCULATOR_PLACES)
+            margin += CALCULATOR_ERROR * written;
     } else {
         margin += inherited_error(claim->pool, claim->right) * cabs(stated.near);
     }

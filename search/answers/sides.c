@@ -88,6 +88,14 @@ static bool is_inside_expression(const Token *word)
            at[-1].kind != TOKEN_EDGE;
 }
 
+/* Whether `word` ties the next number to an earlier one: "24 eggs in 1 tray". */
+static bool links_a_rate(const Token *word)
+{
+    return token_among(word, "in for per at every each") &&
+           (word[-1].kind == TOKEN_NUMBER ||
+            (word[-1].kind == TOKEN_WORD && word[-2].kind == TOKEN_NUMBER));
+}
+
 /* "pages 3-7". */
 static bool starts_range(const Token *first)
 {
@@ -112,7 +120,7 @@ static bool starts_cleanly(const Token *first)
     switch (before->kind) {
     case TOKEN_WORD:
         return first->spaced && !word_is_arithmetic(before) && !token_among(before, RELATING) &&
-               !starts_range(first) && !is_inside_expression(before) &&
+               !starts_range(first) && !links_a_rate(before) && !is_inside_expression(before) &&
                (token_starts_operand(first) || token_among(before, "is get gives have"));
     case TOKEN_COMMA:
     case TOKEN_COLON:
