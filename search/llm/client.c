@@ -1,7 +1,7 @@
 #include "search/llm/client.h"
 
 #include "search/base/clock.h"
-#include "search/llm/transfer.h"
+#include "search/llm/attempt.h"
 
 #include <limits.h>
 
@@ -121,7 +121,7 @@ void client_poll(Client *client, int timeout_ms)
      * that sends whenever it fails cannot keep this one from returning. */
     for (size_t i = 0, count = client->transfers.count; i < count; i++)
         if (!is_held_back(client, client->transfers.at[i]))
-            transfer_advance(client->transfers.at[i]);
+            attempt_advance(client->transfers.at[i]);
     sweep(client);
 }
 

@@ -32,7 +32,6 @@ static void open_exchange(Exchange *exchange, const Download *download)
     if (string_starts(download->url, "https:"))
         curl_easy_setopt(exchange->easy, CURLOPT_REDIR_PROTOCOLS_STR, "https");
     curl_easy_setopt(exchange->easy, CURLOPT_FAILONERROR, 1L);
-    curl_easy_setopt(exchange->easy, CURLOPT_CONNECTTIMEOUT, (long)PATIENCE_SECONDS);
     curl_easy_setopt(exchange->easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(exchange->easy, CURLOPT_LOW_SPEED_TIME, (long)PATIENCE_SECONDS);
 }

@@ -38,6 +38,10 @@ Fault fault_of_connection(const Endpoint *endpoint, const HttpResult *result)
                               place);
         return fault_make(FAULT_PERMANENT,
                           "cannot connect to %s; start the server, or check the URL", place);
+    case CURLE_OPERATION_TIMEDOUT:
+        return fault_make(
+            unless_new, "cannot connect to %s within %d s; check the network and the URL%s", place,
+            HTTP_CONNECT_SECONDS, string_starts(place, "https:") ? ", which may want http://" : "");
     case CURLE_COULDNT_RESOLVE_HOST:
         return fault_make(unless_new, "cannot find the host of %s; check the URL and the network",
                           place);

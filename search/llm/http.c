@@ -50,6 +50,7 @@ void http_open(Exchange *exchange, const HttpRequest *request)
     curl_easy_setopt(easy, CURLOPT_UNIX_SOCKET_PATH, request->socket);
     curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(easy, CURLOPT_USERAGENT, "prism");
+    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)HTTP_CONNECT_SECONDS);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L); /* abandon a DNS look-up, do not await it */
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive);

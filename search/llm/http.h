@@ -9,6 +9,8 @@
 /* The most of a response that is kept in memory unread. */
 enum { HTTP_MAX_BODY = 32 << 20 };
 
+enum { HTTP_CONNECT_SECONDS = 15 };
+
 typedef struct {
     const char *url;
     const char *socket; /* a Unix socket to use in place of the URL's host, or NULL */

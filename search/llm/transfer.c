@@ -2,18 +2,8 @@
 
 #include "search/base/clock.h"
 #include "search/base/hash.h"
-#include "search/llm/local.h"
 
-enum {
-    RAW_BYTES = 4096,
-    FIRST_BACKOFF_MS = 500,
-    MOST_DOUBLINGS = 4,
-    LOADING_PAUSE_MS = 1000,
-    HEALTH_PAUSE_MS = 100,
-    LONGEST_LOAD_MS = 10 * 60 * 1000,
-    OPTIONAL_QUESTION_MS = 3000,
-    DYING_MS = 200,
-};
+enum { FIRST_BACKOFF_MS = 500, MOST_DOUBLINGS = 4, LOADING_PAUSE_MS = 1000 };
 
 static void hang_up(Transfer *transfer)
 {
@@ -37,21 +27,21 @@ void transfer_free(Transfer *transfer)
     free(transfer);
 }
 
-static void wait_for(Transfer *transfer, int64_t pause_ms)
+void transfer_wait(Transfer *transfer, int64_t pause_ms)
 {
     hang_up(transfer);
     transfer->state = TRANSFER_WAITING;
     transfer->due = clock_ms() + pause_ms;
 }
 
-static void finish(Transfer *transfer, ChatOutcome outcome)
+void transfer_finish(Transfer *transfer, ChatOutcome outcome)
 {
     transfer_stop(transfer);
     reader_finish(&transfer->reader, outcome);
     transfer->listener.done(transfer->context, &transfer->reader.reply);
 }
 
-static int64_t timeout_ms(const Transfer *transfer)
+int64_t transfer_timeout_ms(const Transfer *transfer)
 {
     int seconds = transfer->limits.timeout;
     return (int64_t)(seconds > 0 ? seconds : INT32_MAX) * 1000;
@@ -72,7 +62,7 @@ static int64_t plan_retry(Transfer *transfer, const Fault *fault)
         return 0;
     }
     if (fault->kind == FAULT_LOADING)
-        return clock_ms() - transfer->born < timeout_ms(transfer) ? LOADING_PAUSE_MS : -1;
+        return clock_ms() - transfer->born < transfer_timeout_ms(transfer) ? LOADING_PAUSE_MS : -1;
     if (fault->kind == FAULT_CROWDED) {
         transfer->crowded = true;
         transfer->endpoint->slots = MIN_OF(transfer->endpoint->slots, (transfer->slots + 1) / 2);
@@ -86,233 +76,22 @@ static int64_t plan_retry(Transfer *transfer, const Fault *fault)
     return pause_ms;
 }
 
-static void suffer(Transfer *transfer, Fault fault)
+void transfer_suffer(Transfer *transfer, Fault fault)
 {
     ChatReply *reply = &transfer->reader.reply;
     reply->error = fault.error;
-    endpoint_redact(transfer->endpoint, &reply->raw, text_string(&transfer->opening), RAW_BYTES);
+    endpoint_redact(transfer->endpoint, &reply->raw, text_string(&transfer->opening),
+                    TRANSFER_RAW_BYTES);
     bool its_own = fault.kind == FAULT_REFUSED || fault.kind == FAULT_CROWDED;
     ChatOutcome outcome = its_own && !transfer->question ? CHAT_REFUSED : CHAT_FAILED;
 
     int64_t pause_ms = plan_retry(transfer, &fault);
     if (pause_ms < 0) {
-        finish(transfer, outcome);
+        transfer_finish(transfer, outcome);
         return;
     }
-    wait_for(transfer, pause_ms);
+    transfer_wait(transfer, pause_ms);
     reader_finish(&transfer->reader, outcome);
     if (transfer->listener.retrying)
         transfer->listener.retrying(transfer->context, reply);
-}
-
-/* A fault if the transfer is addressed to a local server that has died. */
-static Fault check_pulse(const Transfer *transfer, int grace_ms)
-{
-    Error error;
-    LocalServer *server = transfer->endpoint->local;
-    if (!server || local_survives(server, transfer->launch, grace_ms, &error))
-        return (Fault){0};
-    return fault_make(FAULT_PERMANENT, "%s; continue to start it again", error.message);
-}
-
-/* Why the response stopped short: the connection broke, or else time ran out. */
-static Fault fault_of_break(const Transfer *transfer, const HttpResult *result)
-{
-    if (!transfer->ended)
-        return fault_of_silence(transfer->endpoint, transfer->limits.timeout);
-    Fault death = check_pulse(transfer, DYING_MS);
-    return death.kind ? death : fault_of_connection(transfer->endpoint, result);
-}
-
-static void dial(Transfer *transfer, const char *path, bool from_root, const char *body)
-{
-    const Endpoint *endpoint = transfer->endpoint;
-    char *url = endpoint_url(endpoint, path, from_root);
-    const char *socket = endpoint->local ? local_socket(endpoint->local) : NULL;
-    http_open(&transfer->exchange, &(HttpRequest){url, socket, endpoint->key, body});
-    free(url);
-    curl_easy_setopt(transfer->exchange.easy, CURLOPT_PRIVATE, transfer);
-    curl_multi_add_handle(transfer->multi, transfer->exchange.easy);
-    transfer->state = TRANSFER_RUNNING;
-    transfer->ended = false;
-    transfer->code = CURLE_OPERATION_TIMEDOUT;
-    transfer->due = clock_ms() + timeout_ms(transfer);
-}
-
-static void send_chat(Transfer *transfer)
-{
-    const Endpoint *endpoint = transfer->endpoint;
-    Parameters unwanted = endpoint->refused | (endpoint->thinks_anyway ? PARAMETER_STOP : 0);
-    transfer->sent = dialect_choose(endpoint->kind, &transfer->request, unwanted);
-    transfer->slots = endpoint->slots;
-    char *body =
-        dialect_body(endpoint->kind, endpoint_model(endpoint), &transfer->request, transfer->sent);
-    dial(transfer, "/chat/completions", false, body);
-    if (transfer->listener.sent)
-        transfer->listener.sent(transfer->context, body);
-    free(body);
-}
-
-/* A new transfer revives a dead local server. One that was already under way fails with it. */
-static Fault reach_local_server(Transfer *transfer)
-{
-    if (!transfer->endpoint->local || transfer->launch)
-        return check_pulse(transfer, 0);
-    Fault fault = {0};
-    transfer->launch = local_revive(transfer->endpoint->local, &fault.error);
-    fault.kind = transfer->launch ? FAULT_NONE : FAULT_PERMANENT;
-    return fault;
-}
-
-static void begin_attempt(Transfer *transfer)
-{
-    reader_free(&transfer->reader);
-    transfer->reader = reader_start(&transfer->request);
-    text_clear(&transfer->opening);
-    Fault fault = reach_local_server(transfer);
-    transfer->checking_health = transfer->launch != transfer->endpoint->loaded_launch;
-
-    const Question *question = transfer->question;
-    if (fault.kind)
-        suffer(transfer, fault);
-    else if (transfer->checking_health)
-        dial(transfer, "/health", true, NULL);
-    else if (question)
-        dial(transfer, question->path, question->from_root, NULL);
-    else
-        send_chat(transfer);
-    if (question && question->optional)
-        transfer->due = MIN_OF(transfer->due, clock_ms() + OPTIONAL_QUESTION_MS);
-}
-
-static void conclude_health(Transfer *transfer, const HttpResult *result)
-{
-    if (result->status == 200) {
-        transfer->endpoint->loaded_launch = transfer->launch;
-        wait_for(transfer, 0);
-    } else if (clock_ms() - transfer->born < MAX_OF(timeout_ms(transfer), LONGEST_LOAD_MS)) {
-        wait_for(transfer, HEALTH_PAUSE_MS);
-    } else {
-        suffer(transfer, fault_make(FAULT_PERMANENT, "llama-server has still not loaded its "
-                                                     "model; wait, or raise `set timeout`"));
-    }
-}
-
-static void conclude_question(Transfer *transfer, const HttpResult *result)
-{
-    Endpoint *endpoint = transfer->endpoint;
-    const Question *question = transfer->question;
-    Fault fault = result->code == CURLE_OK || question->optional
-                      ? question->hear(endpoint, result, text_string(&transfer->exchange.received))
-                      : fault_of_break(transfer, result);
-    if (fault.kind) {
-        suffer(transfer, fault);
-        return;
-    }
-    transfer->question = meeting_next(endpoint, question);
-    endpoint->met |= !transfer->question;
-    if (transfer->question)
-        wait_for(transfer, 0);
-    else
-        finish(transfer, CHAT_STOPPED);
-}
-
-static void conclude_reply(Transfer *transfer)
-{
-    const ChatReply *reply = &transfer->reader.reply;
-    ChatOutcome outcome = CHAT_FAILED;
-    Fault fault = fault_of_reply(transfer->endpoint, &transfer->reader, transfer->sent, &outcome);
-    if (outcome == CHAT_STOPPED && transfer->sent & PARAMETER_STOP && reply->reasoning.length &&
-        !reply->content.length)
-        fault = fault_make(FAULT_PARAMETER,
-                           "%s met a stop string while reasoning; going on "
-                           "without stop strings",
-                           transfer->endpoint->place);
-    if (fault.kind)
-        suffer(transfer, fault);
-    else
-        finish(transfer, outcome);
-}
-
-/* The exchange has ended, or has timed out. */
-static void conclude(Transfer *transfer)
-{
-    HttpResult result = http_result(&transfer->exchange, transfer->code);
-    const char *body = text_string(&transfer->exchange.received);
-    if (transfer->checking_health)
-        conclude_health(transfer, &result);
-    else if (transfer->question)
-        conclude_question(transfer, &result);
-    else if (result.status >= 300)
-        suffer(transfer, fault_of_complaint(transfer->endpoint, &result, body, transfer->sent));
-    else if (result.code != CURLE_OK && !transfer->reader.finish_reason.length)
-        suffer(transfer, fault_of_break(transfer, &result));
-    else
-        conclude_reply(transfer);
-}
-
-static void announce_growth(Transfer *transfer)
-{
-    const Reader *reader = &transfer->reader;
-    size_t limit = transfer->limits.max_reply_bytes;
-    transfer->due = clock_ms() + timeout_ms(transfer);
-    transfer->endpoint->thinks_anyway |= !transfer->request.think && reader->reply.reasoning.length;
-    if (limit && reader->heard > limit) {
-        suffer(transfer, fault_make(FAULT_REFUSED,
-                                    "%s sent a reply of over %zu bytes; lower the "
-                                    "limit on tokens",
-                                    transfer->endpoint->place, limit));
-        return;
-    }
-    bool wanted =
-        !transfer->listener.grew || transfer->listener.grew(transfer->context, &reader->reply);
-    if (!wanted && transfer->state == TRANSFER_RUNNING)
-        finish(transfer, CHAT_CUT);
-}
-
-static void read_reply(Transfer *transfer)
-{
-    Reader *reader = &transfer->reader;
-    Text *received = &transfer->exchange.received;
-    reader_feed(reader, text_string(received), received->length);
-    text_clear(received);
-    if (transfer->ended && transfer->code == CURLE_OK)
-        reader_end(reader);
-    while (transfer->state == TRANSFER_RUNNING && reader_next(reader))
-        announce_growth(transfer);
-
-    if (transfer->state != TRANSFER_RUNNING)
-        return;
-    if (reader->state != READER_OPEN)
-        conclude_reply(transfer);
-    else if (sse_backlog(&reader->sse) > HTTP_MAX_BODY)
-        suffer(transfer,
-               fault_of_connection(transfer->endpoint, &(HttpResult){.code = CURLE_WRITE_ERROR}));
-}
-
-static void take_delivery(Transfer *transfer)
-{
-    int status = http_status(&transfer->exchange);
-    bool is_reply = status / 100 == 2 && !transfer->question && !transfer->checking_health;
-    transfer->endpoint->has_answered |= status != 0;
-    if (!is_reply) /* its bytes pile up instead of being consumed */
-        text_clear(&transfer->opening);
-    const Text *received = &transfer->exchange.received;
-    text_add_bytes(&transfer->opening, text_string(received),
-                   MIN_OF(received->length, RAW_BYTES - transfer->opening.length));
-    if (is_reply)
-        read_reply(transfer);
-}
-
-void transfer_advance(Transfer *transfer)
-{
-    if (transfer->state == TRANSFER_WAITING) {
-        if (clock_ms() >= transfer->due)
-            begin_attempt(transfer);
-        return;
-    }
-    if (transfer->state == TRANSFER_RUNNING)
-        take_delivery(transfer);
-    if (transfer->state == TRANSFER_RUNNING && (transfer->ended || clock_ms() >= transfer->due))
-        conclude(transfer);
 }

@@ -3,13 +3,13 @@
  *        ┌── retry, next question, model loaded ──┐
  *        ▼                                        │
  *     WAITING ───────────── due ─────────────▶ RUNNING ──▶ OVER
- *
- * libcurl's callbacks only gather bytes. Listeners are called afterwards, from transfer_advance(),
- * which is why they are free to send and cancel. */
+ */
 #pragma once
 
 #include "search/llm/client.h"
 #include "search/llm/meeting.h"
+
+enum { TRANSFER_RAW_BYTES = 4096 };
 
 typedef enum { TRANSFER_WAITING, TRANSFER_RUNNING, TRANSFER_OVER } TransferState;
 
@@ -40,8 +40,13 @@ struct Transfer {
     Text opening; /* the first bytes of the response */
 };
 
-/* Does whatever is due, and reads whatever has arrived. */
-void transfer_advance(Transfer *transfer);
+int64_t transfer_timeout_ms(const Transfer *transfer);
+
+/* The ways for an attempt to end: another exchange is to follow; the listener gets its reply; or
+ * there was a fault, which leads to one or the other. */
+void transfer_wait(Transfer *transfer, int64_t pause_ms);
+void transfer_finish(Transfer *transfer, ChatOutcome outcome);
+void transfer_suffer(Transfer *transfer, Fault fault);
 
 /* Closes the connection and silences the listener. The memory stays valid. */
 void transfer_stop(Transfer *transfer);
