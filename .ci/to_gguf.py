@@ -15,10 +15,8 @@ from numpy.typing import NDArray
 Json = dict[str, Any]
 Tensor = NDArray[np.float32]
 
-QUANTISATIONS = {
-    "q8_0": (gguf.GGMLQuantizationType.Q8_0, gguf.LlamaFileType.MOSTLY_Q8_0),
-    "q4_0": (gguf.GGMLQuantizationType.Q4_0, gguf.LlamaFileType.MOSTLY_Q4_0),
-}
+# Four-bit weights are smaller, but slower in a llama.cpp built without AVX2, as conda-forge's is.
+QUANTISATION = gguf.GGMLQuantizationType.Q8_0
 
 
 def read_json(path: Path) -> Json:
@@ -89,9 +87,7 @@ def add_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
     writer.add_chat_template(settings["chat_template"])
 
 
-def add_weights(
-    writer: gguf.GGUFWriter, folder: Path, config: Json, kind: gguf.GGMLQuantizationType
-) -> None:
+def add_weights(writer: gguf.GGUFWriter, folder: Path, config: Json) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for source_name, weight in read_tensors(folder / "model.safetensors"):
         name = names.get_name(source_name, try_suffixes=(".weight",))
@@ -105,24 +101,21 @@ def add_weights(
         if weight.ndim == 1:
             writer.add_tensor(name, weight)
         else:
-            # The embeddings double as the output layer, which suffers most from coarse weights.
-            stored = kind if name.startswith("blk.") else gguf.GGMLQuantizationType.Q8_0
-            writer.add_tensor(name, gguf.quantize(weight, stored), raw_dtype=stored)
+            writer.add_tensor(name, gguf.quantize(weight, QUANTISATION), raw_dtype=QUANTISATION)
 
 
-def convert(folder: Path, output: Path, quantisation: str) -> None:
+def convert(folder: Path, output: Path) -> None:
     """`output` appears whole or not at all."""
-    kind, file_type = QUANTISATIONS[quantisation]
     config = read_json(folder / "config.json")
     partial = output.with_name(f"{output.name}.{os.getpid()}.part")
     writer = gguf.GGUFWriter(partial, "llama")
     try:
         writer.add_name(output.stem)
-        writer.add_file_type(file_type)
+        writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
         writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
         add_architecture(writer, config)
         add_tokenizer(writer, folder)
-        add_weights(writer, folder, config, kind)
+        add_weights(writer, folder, config)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_tensors_to_file()
@@ -136,10 +129,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds model.safetensors and its JSON files")
     parser.add_argument("output", type=Path, help="the GGUF file to write")
-    parser.add_argument("--quantise", choices=QUANTISATIONS, default="q8_0")
     args = parser.parse_args()
     try:
-        convert(args.folder, args.output, args.quantise)
+        convert(args.folder, args.output)
     except KeyError as key:
         sys.exit(f"cannot convert {args.folder}: its settings lack {key}")
     except (OSError, ValueError) as error:
