@@ -42,5 +42,5 @@ void alloc_remove(void *items, size_t *count, void *item, size_t size);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name being declared */
 #define VEC_EACH(item, vec) \
-    for (__typeof__((vec)->at) item = (vec)->at; item && item < (vec)->at + (vec)->count; item++)
+    for (__typeof__(&*(vec)->at) item = (vec)->at; item && item < (vec)->at + (vec)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -7,6 +7,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* The most bytes in a problem, a step, a command or a pasted text. */
+enum { TEXT_LIMIT = 1 << 20 };
+
 /* All zeros is an empty text. `data` is NUL-terminated, or NULL until something is added. */
 typedef struct {
     char *data;

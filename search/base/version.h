@@ -1,0 +1,3 @@
+#pragma once
+
+#define PRISM_VERSION "0.1.0"

@@ -1,0 +1,121 @@
+#include "search/base/words.h"
+
+#include "search/base/hash.h"
+#include "search/base/utf8.h"
+
+#include <string.h>
+
+static bool is_wordy(char c)
+{
+    return is_letter(c) || is_digit(c) || (c & 0x80);
+}
+
+/* Whether the character at `at` can change what a step says. */
+static bool matters(const char *start, const char *at)
+{
+    bool after_digit = at > start && is_digit(at[-1]);
+    if (*at == '.')
+        return is_digit(at[1]);
+    if (*at == ',' || is_space(*at))
+        return after_digit && is_digit(*string_skip_space(at + 1)) && !is_space(at[-1]);
+    return !strchr("$`\"\\", *at);
+}
+
+uint64_t words_key(const char *text)
+{
+    uint64_t key = 0;
+    for (const char *at = text; *at; at++) {
+        bool bold =
+            at[0] == '*' && at[1] == '*' && !(at > text && is_digit(at[-1]) && is_digit(at[2]));
+        if (bold)
+            at++;
+        else if (matters(text, at))
+            key = hash_mix(key, (unsigned char)(is_space(*at) ? ' ' : to_lower(*at)));
+    }
+    return key;
+}
+
+static int compare_hashes(const void *a, const void *b)
+{
+    uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+    return (x > y) - (x < y);
+}
+
+void words_collect(WordSet *set, const char *text)
+{
+    set->count = 0;
+    while (*text) {
+        uint64_t word = 0;
+        for (; is_wordy(*text); text++)
+            word = hash_mix(word, (unsigned char)to_lower(*text));
+        if (word)
+            VEC_PUSH(set, word);
+        else if (*text)
+            text++;
+    }
+    if (!set->count)
+        return;
+    qsort(set->at, set->count, sizeof *set->at, compare_hashes);
+    size_t distinct = 1;
+    for (size_t i = 1; i < set->count; i++)
+        if (set->at[i] != set->at[distinct - 1])
+            set->at[distinct++] = set->at[i];
+    set->count = distinct;
+}
+
+double words_likeness(const WordSet *a, const WordSet *b)
+{
+    size_t shared = 0;
+    for (size_t i = 0, j = 0; i < a->count && j < b->count;) {
+        int order = compare_hashes(&a->at[i], &b->at[j]);
+        shared += order == 0;
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return shared ? 2.0 * (double)shared / (double)(a->count + b->count) : 0;
+}
+
+void words_add_line(Text *text, const char *string, size_t limit)
+{
+    string = string_skip_space(string);
+    const char *end = string + utf8_prefix(string, limit);
+    for (const char *at = string; at < end; at++) {
+        if (!is_space(*at))
+            text_add_char(text, *at);
+        else if (at[1] && !is_space(at[1]))
+            text_add_char(text, ' ');
+    }
+    if (*string_skip_space(end))
+        text_add(text, "...");
+}
+
+enum { LONGEST_NAME = 31 };
+
+/* Levenshtein's distance, keeping one row of the table. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t length = strlen(b), row[LONGEST_NAME + 1];
+    if (length > LONGEST_NAME || strlen(a) > LONGEST_NAME)
+        return SIZE_MAX;
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *a; a++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replace = diagonal + (to_lower(*a) != b[j - 1]);
+            diagonal = row[j];
+            row[j] = MIN_OF(replace, MIN_OF(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+void guess_consider(Guess *guess, const char *name)
+{
+    size_t distance = edit_distance(guess->typed, name);
+    size_t allowed = strlen(name) > 3 ? 2 : strlen(name) > 1;
+    if (distance <= allowed && (!guess->best || distance < guess->distance)) {
+        guess->best = name;
+        guess->distance = distance;
+    }
+}

@@ -1,0 +1,148 @@
+/* Events: all that ever happens to a search. They record results, not recipes, so a log replays
+ * the same after the rules or the prompts have changed. prism-session(5) describes each one. */
+#pragma once
+
+#include "search/core/ids.h"
+
+#include <stdbool.h>
+
+typedef enum {
+    EVENT_START,
+    EVENT_SET,
+    EVENT_TEMPLATE,
+    EVENT_STOP,
+    /* A rollout's progress. */
+    EVENT_SELECT,
+    EVENT_EXPAND,
+    EVENT_EVALUATE,
+    EVENT_DESCEND,
+    EVENT_BACKUP,
+    EVENT_ABANDON,
+    /* The tree. */
+    EVENT_NODE,
+    EVENT_REPEAT,
+    EVENT_SCORE,
+    EVENT_ERROR,
+    EVENT_REWARD,
+    EVENT_PRUNE,
+    EVENT_RESTORE,
+    /* The memories. */
+    EVENT_ENTRY,
+    EVENT_MERGE,
+    EVENT_MATCH,
+    EVENT_DISTIL,
+    EVENT_CONFLICT,
+    EVENT_FORGET,
+    /* Calls to a model. */
+    EVENT_CALL,
+    EVENT_CUE,
+    EVENT_REQUEST,
+    EVENT_REPLY,
+    /* The user's edits. */
+    EVENT_EDIT,
+    EVENT_UNDO,
+    EVENT_TYPE_COUNT
+} EventType;
+
+typedef enum {
+    STOP_PAUSED,
+    STOP_BUDGET,
+    STOP_SETTLED,
+    STOP_EXHAUSTED,
+    STOP_FAILED,
+} StopReason;
+
+/* How a step ends its trajectory, if it does. The last two are a domain's exact verdicts. */
+typedef enum { END_NONE, END_ANSWER, END_SOLVED, END_DEAD } End;
+
+typedef enum {
+    PRUNE_USER,
+    PRUNE_SCORER,  /* a fallible scorer's verdict, so it may reopen */
+    PRUNE_FALLACY, /* known to be wrong */
+    PRUNE_TWIN,    /* the same state is in the tree already */
+    PRUNE_REASON_COUNT
+} PruneReason;
+
+typedef enum { KIND_HEURISTIC, KIND_FALLACY, KIND_COUNT } Kind;
+typedef enum { ORIGIN_SEARCH, ORIGIN_REFLECTION, ORIGIN_USER } Origin;
+typedef enum { EFFECT_CUE, EFFECT_BIAS, EFFECT_PRUNE } Effect;
+
+typedef enum {
+    MATCHER_NONE,
+    MATCHER_LIKENESS, /* similar wording */
+    MATCHER_PATTERN,  /* a feature that the domain names */
+    MATCHER_STEP,     /* the same step after the same prefix */
+    MATCHER_ANYWHERE, /* the same step or state, anywhere in this problem */
+} Matcher;
+
+typedef enum { ROLE_POLICY, ROLE_SCORER, ROLE_MEMORY, ROLE_COUNT } Role;
+typedef enum { REPLY_DONE, REPLY_RETRIED, REPLY_FAILED, REPLY_CANCELLED } ReplyOutcome;
+
+/* The names of the values above, as stored and shown. Each list ends with NULL. */
+extern const char *const stop_names[], *const end_names[], *const prune_names[];
+extern const char *const kind_names[], *const origin_names[], *const effect_names[];
+extern const char *const matcher_names[], *const role_names[], *const outcome_names[];
+
+typedef struct {
+    int64_t prompt, completion, cached;
+} Tokens;
+
+/* Which members each type uses is the table in schema.c. The strings belong to an arena that
+ * outlives every state, except those marked bulky, which only reach the session file. */
+typedef struct {
+    EventType type;
+    bool undoable; /* part of the user's latest edit */
+    RolloutId rollout;
+    NodeId node;
+    EntryId entry;
+    CallId call;
+    Score value;
+    const char *name, *text, *reason;
+    union {
+        struct {
+            StopReason why;
+            int64_t ms; /* all the time searched so far */
+        } stop;
+        struct {
+            bool complete; /* the domain has no other step to offer there */
+        } expand;
+        struct {
+            NodeId parent;
+            uint64_t key;
+            End end;
+            const char *answer;
+            NodeId class; /* the first node with an equivalent answer; 0 if this is the first */
+        } made;
+        struct {
+            PruneReason by;
+            NodeId twin;
+        } prune;
+        struct {
+            Kind kind;
+            Origin origin;
+            Matcher matcher;
+            Effect effect;
+            bool cue;
+            uint64_t key;
+        } learnt;
+        struct {
+            EntryId other;
+        } pair;
+        struct {
+            Role role;
+        } called;
+        struct {
+            int64_t offset;                     /* in the session file; not itself stored */
+            const char *body, *reasoning, *raw; /* bulky */
+            ReplyOutcome outcome;
+            bool estimated;
+            Tokens tokens;
+            int64_t ms;
+        } paper; /* a request or a reply */
+    };
+} Event;
+
+static inline bool event_is_paper(const Event *event)
+{
+    return event->type == EVENT_REQUEST || event->type == EVENT_REPLY;
+}

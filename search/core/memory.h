@@ -1,0 +1,69 @@
+/* The two memories, Heuristics and Fallacies, as one list of entries.
+ * Adding an entry invalidates Entry pointers. A forgotten entry keeps its id and its text. */
+#pragma once
+
+#include "search/base/map.h"
+#include "search/core/tree.h"
+
+typedef struct {
+    EntryId id;
+    const char *text; /* the lesson, on one line */
+    Kind kind;
+    Origin origin;
+    Matcher matcher;
+    Effect effect;
+    uint64_t key; /* what its matcher looks for */
+    Score bias;   /* what a match adds to a node's priority */
+    NodeId node;  /* the evidence; the root if it has none */
+    bool cue;     /* it may go into a prompt */
+    bool forgotten;
+    EntryId distilled_into, conflicts_with;
+    EntryId same_key;      /* the next older entry with this matcher and key */
+    uint32_t seen;         /* how many steps taught it */
+    uint32_t hits, cued;   /* how many nodes it matched; how many prompts held it */
+    uint32_t wins, losses; /* how the rollouts through those nodes ended */
+} Entry;
+
+typedef VEC(EntryId) EntryList;
+
+typedef struct {
+    VEC(Entry) entries;
+    EntryList live; /* those not forgotten, oldest first */
+    Map by_key;
+} Memory;
+
+static inline const Entry *memory_entry(const Memory *memory, EntryId id)
+{
+    return &memory->entries.at[id - 1];
+}
+
+/* 'H' or 'F', which goes before its number on the screen. */
+static inline char entry_letter(const Entry *entry)
+{
+    return entry->kind == KIND_FALLACY ? 'F' : 'H';
+}
+
+/* The live entries with a matcher and key, newest first. Both return NULL after the last. */
+const Entry *memory_find(const Memory *memory, Matcher matcher, uint64_t key);
+const Entry *memory_find_next(const Memory *memory, const Entry *entry);
+
+/* The key under which MATCHER_STEP files a node. */
+uint64_t memory_step_key(const Node *node);
+
+/* The entry that a note names, if the note stands. An evicted entry's notes do; those of an entry
+ * that the user took back do not. */
+const Entry *memory_noted(const Memory *memory, const Note *note);
+
+/* A node's note that an entry matched it or was taught by it, or NULL. */
+const Note *memory_touch(const Tree *tree, const Node *node, EntryId entry);
+
+/* The sum of the biases of a node's matches. */
+Score memory_bias(const Memory *memory, const Tree *tree, const Node *node);
+
+/* What the memory stands to lose by evicting an entry. */
+uint64_t entry_usefulness(const Entry *entry);
+
+void memory_free(Memory *memory);
+
+/* For state_apply() alone. */
+void memory_apply(Memory *memory, const Tree *tree, const Event *event);

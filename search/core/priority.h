@@ -1,0 +1,28 @@
+/* What selection sees at a node. The engine and the screen both ask here, so the numbers shown are
+ * the numbers used. */
+#pragma once
+
+#include "search/core/state.h"
+
+/* A child's priority among its siblings, as terms that add up. */
+typedef struct {
+    double value;   /* Q; before its first visit, its score */
+    double explore; /* c * sqrt(ln(parent_visits) / visits) */
+    double memory;  /* from the entries that matched it */
+    double pending; /* virtual loss: what Q would lose if its open rollouts all earned 0 */
+    double total;   /* infinite for a child with neither a visit nor a score: it goes first */
+    uint32_t visits, parent_visits; /* as counted in `explore`: with open rollouts, at least 1 */
+} Priority;
+
+Priority priority_of(const State *state, NodeId child);
+
+/* Whether a rollout arriving here would expand the node rather than pass through it. A node earns
+ * about sqrt(N) expansions, and another whenever it has no open child. */
+bool priority_widens(const State *state, NodeId id);
+
+/* The child that selection takes next, or NODE_NONE if each is closed or waiting on another
+ * rollout. Ties go to the older child, so that a seed fixes the search. */
+NodeId priority_best_child(const State *state, NodeId parent);
+
+/* Where selection ends if it starts from `id`; NODE_NONE if it would have to wait. */
+NodeId priority_leaf(const State *state, NodeId id);

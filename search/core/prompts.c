@@ -1,0 +1,72 @@
+/* The built-in prompts. What differs between requests comes last, so that a server's prefix cache
+ * holds along a path. None shows an example problem or an "X" for the answer: small models copy
+ * both. */
+#include "search/core/template.h"
+
+const Template template_table[TEMPLATE_COUNT] = {
+    {TEMPLATE_SYSTEM,
+     "system",
+     "the system message of each request for a step",
+     {NULL},
+     "Solve the problem in short numbered steps. In each step, do one calculation and write it as "
+     "an equation. End with \"The answer is\" and the result."},
+    {TEMPLATE_FIRST_STEP,
+     "first-step",
+     "asks for the first step, and with prefill on, for each",
+     {"{problem}", "{notes}"},
+     "{problem}\n\n{notes}Write step 1."},
+    {TEMPLATE_STEP,
+     "step",
+     "asks for a later step; {number} is its number",
+     {"{problem}", "{steps}", "{notes}"},
+     "{problem}\n\nSteps so far:\n{steps}\n{notes}Write step {number}, or the final answer if it "
+     "is known."},
+    {TEMPLATE_LAST_STEP,
+     "last-step",
+     "asks for the answer, at the depth limit or when the model repeats itself",
+     {"{problem}", "{steps}", "{notes}"},
+     "{problem}\n\nSteps so far:\n{steps}\n{notes}No more steps. Give the final answer in one "
+     "sentence that starts \"The answer is\"."},
+    {TEMPLATE_MOVE,
+     "move",
+     "asks for a move in a puzzle",
+     {"{numbers}", "{target}", "{notes}"},
+     "Reach the target by combining all the numbers with + - * /. Reply with only the next move, "
+     "using two of the listed numbers.\n\n"
+     "Target: 31\nNumbers: 2 5 7 9\nMove: 5 * 7 = 35\n\n"
+     "Target: 4\nNumbers: 3 8 20\nMove: 20 - 8 = 12\n\n"
+     "Target: 7\nNumbers: 6 42\nMove: 42 / 6 = 7\n\n"
+     "{notes}Target: {target}\nNumbers: {numbers}\nMove:"},
+    {TEMPLATE_HEURISTICS,
+     "heuristics",
+     "the heuristics among the {notes}",
+     {"{entries}"},
+     "Advice to follow:\n{entries}"},
+    {TEMPLATE_FALLACIES,
+     "fallacies",
+     "the fallacies among the {notes}",
+     {"{entries}"},
+     "Mistakes to avoid:\n{entries}"},
+    {TEMPLATE_JUDGE,
+     "judge",
+     "asks for a grade, which must be the first word of the reply",
+     {"{problem}", "{step}"},
+     "Check one step of a solution. Reply with one word, Perfect, Good, Fair, Poor or Bad, then a "
+     "short reason. Perfect: correct and useful. Fair: unsure, or no progress. Bad: a wrong "
+     "number, "
+     "operation or claim.\n\n"
+     "Problem: {problem}\n{steps}Step to check: {step}\n\n"
+     "Is this step Perfect, Good, Fair, Poor or Bad?"},
+    {TEMPLATE_DISTIL_HEURISTICS,
+     "distil-heuristics",
+     "asks for one lesson from several heuristics",
+     {"{entries}"},
+     "These steps from different solutions worked well:\n{entries}\n\nWhat general advice do they "
+     "suggest? Reply with one short sentence, with no numbers or names."},
+    {TEMPLATE_DISTIL_FALLACIES,
+     "distil-fallacies",
+     "asks for one lesson from several fallacies",
+     {"{entries}"},
+     "These steps from different solutions were wrong:\n{entries}\n\nWhat mistake do they share? "
+     "Reply with one short sentence of general advice that avoids it, with no numbers or names."},
+};

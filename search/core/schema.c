@@ -1,0 +1,101 @@
+#include "search/core/schema.h"
+
+const char *const stop_names[] = {"paused", "budget", "settled", "exhausted", "failed", NULL};
+const char *const end_names[] = {"none", "answer", "solved", "dead", NULL};
+const char *const prune_names[] = {"user", "scorer", "fallacy", "twin", NULL};
+const char *const kind_names[] = {"heuristic", "fallacy", NULL};
+const char *const origin_names[] = {"search", "reflection", "user", NULL};
+const char *const effect_names[] = {"cue", "bias", "prune", NULL};
+const char *const matcher_names[] = {"none", "likeness", "pattern", "step", "anywhere", NULL};
+const char *const role_names[] = {"policy", "scorer", "memory", NULL};
+const char *const outcome_names[] = {"done", "retried", "failed", "cancelled", NULL};
+
+/* clang-format off */
+#define MUST(name, member, type) {name, offsetof(Event, member), FIELD_##type, FIELD_REQUIRED, NULL}
+#define MAY(name, member, type)  {name, offsetof(Event, member), FIELD_##type, FIELD_OPTIONAL, NULL}
+#define FRESH(name, member, type) {name, offsetof(Event, member), FIELD_##type, FIELD_FRESH, NULL}
+#define ONE_OF(name, member, names, use) \
+    {name, offsetof(Event, member), FIELD_CHOICE, FIELD_##use, names}
+
+#define NODE     MUST("node", node, NODE)
+#define ROLLOUT  MUST("rollout", rollout, ROLLOUT)
+#define ENTRY    MUST("entry", entry, ENTRY)
+#define CALL     MUST("call", call, CALL)
+#define REASON   MUST("reason", reason, TEXT)
+#define UNDOABLE MAY("undoable", undoable, FLAG)
+
+const Schema schemas[EVENT_TYPE_COUNT] = {
+    [EVENT_START]    = {"start",    {MUST("domain", name, TEXT), MUST("problem", text, TEXT)}},
+    [EVENT_SET]      = {"set",      {MUST("option", name, TEXT), MUST("value", text, TEXT),
+                                     UNDOABLE}},
+    [EVENT_TEMPLATE] = {"template", {MUST("name", name, TEXT), MAY("text", text, TEXT), UNDOABLE}},
+    [EVENT_STOP]     = {"stop",     {ONE_OF("why", stop.why, stop_names, REQUIRED),
+                                     MAY("reason", reason, TEXT), MUST("ms", stop.ms, COUNT)}},
+
+    [EVENT_SELECT]   = {"select",   {FRESH("rollout", rollout, ROLLOUT), NODE}},
+    [EVENT_EXPAND]   = {"expand",   {ROLLOUT, NODE, MAY("complete", expand.complete, FLAG)}},
+    [EVENT_EVALUATE] = {"evaluate", {ROLLOUT, NODE}},
+    [EVENT_DESCEND]  = {"descend",  {ROLLOUT, NODE}},
+    [EVENT_BACKUP]   = {"backup",   {ROLLOUT, NODE, MUST("reward", value, SCORE)}},
+    [EVENT_ABANDON]  = {"abandon",  {ROLLOUT, NODE, REASON}},
+
+    [EVENT_NODE]     = {"node",     {FRESH("node", node, NODE), MUST("parent", made.parent, NODE),
+                                     MAY("rollout", rollout, ROLLOUT), MAY("call", call, CALL),
+                                     MUST("text", text, TEXT), MUST("key", made.key, KEY),
+                                     ONE_OF("end", made.end, end_names, OPTIONAL),
+                                     MAY("answer", made.answer, TEXT),
+                                     MAY("class", made.class, NODE)}},
+    [EVENT_REPEAT]   = {"repeat",   {NODE, MAY("call", call, CALL)}},
+    [EVENT_SCORE]    = {"score",    {NODE, MUST("scorer", name, TEXT), MAY("score", value, SCORE),
+                                     MAY("reason", reason, TEXT), MAY("call", call, CALL)}},
+    [EVENT_ERROR]    = {"error",    {NODE, MUST("source", name, TEXT), REASON,
+                                     MAY("call", call, CALL)}},
+    [EVENT_REWARD]   = {"reward",   {NODE, MUST("reward", value, SCORE)}},
+    [EVENT_PRUNE]    = {"prune",    {NODE, ONE_OF("by", prune.by, prune_names, REQUIRED),
+                                     MAY("twin", prune.twin, NODE), UNDOABLE}},
+    [EVENT_RESTORE]  = {"restore",  {NODE, ONE_OF("by", prune.by, prune_names, REQUIRED),
+                                     MAY("reason", reason, TEXT), UNDOABLE}},
+
+    [EVENT_ENTRY]    = {"entry",    {FRESH("entry", entry, ENTRY),
+                                     ONE_OF("kind", learnt.kind, kind_names, REQUIRED),
+                                     ONE_OF("origin", learnt.origin, origin_names, REQUIRED),
+                                     ONE_OF("matcher", learnt.matcher, matcher_names, REQUIRED),
+                                     ONE_OF("effect", learnt.effect, effect_names, REQUIRED),
+                                     MAY("cue", learnt.cue, FLAG), MAY("key", learnt.key, KEY),
+                                     MAY("bias", value, BIAS), MAY("node", node, NODE),
+                                     MUST("text", text, TEXT), UNDOABLE}},
+    [EVENT_MERGE]    = {"merge",    {ENTRY, NODE, MAY("bias", value, BIAS), REASON}},
+    [EVENT_MATCH]    = {"match",    {ENTRY, NODE, MAY("bias", value, BIAS)}},
+    [EVENT_DISTIL]   = {"distil",   {ENTRY, MUST("into", pair.other, ENTRY), REASON}},
+    [EVENT_CONFLICT] = {"conflict", {ENTRY, MUST("with", pair.other, ENTRY), REASON}},
+    [EVENT_FORGET]   = {"forget",   {ENTRY, REASON}},
+
+    [EVENT_CALL]     = {"call",     {FRESH("call", call, CALL), NODE,
+                                     ONE_OF("role", called.role, role_names, REQUIRED),
+                                     MAY("rollout", rollout, ROLLOUT), MUST("model", name, TEXT)}},
+    [EVENT_CUE]      = {"cue",      {CALL, ENTRY}},
+    [EVENT_REQUEST]  = {"request",  {CALL, MAY("body", paper.body, BULK)}},
+    [EVENT_REPLY]    = {"reply",    {CALL, ONE_OF("outcome", paper.outcome, outcome_names, REQUIRED),
+                                     MAY("content", paper.body, BULK),
+                                     MAY("reasoning", paper.reasoning, BULK),
+                                     MAY("raw", paper.raw, BULK), MAY("reason", reason, TEXT),
+                                     MAY("prompt_tokens", paper.tokens.prompt, COUNT),
+                                     MAY("completion_tokens", paper.tokens.completion, COUNT),
+                                     MAY("cached_tokens", paper.tokens.cached, COUNT),
+                                     MAY("estimated", paper.estimated, FLAG),
+                                     MUST("ms", paper.ms, COUNT)}},
+
+    [EVENT_EDIT]     = {"edit",     {MUST("command", text, TEXT)}},
+    [EVENT_UNDO]     = {"undo",     {MUST("command", text, TEXT)}},
+};
+/* clang-format on */
+
+void event_keep(Event *event, Arena *arena)
+{
+    for (const Field *field = schemas[event->type].fields; field->name; field++) {
+        if (field->type != FIELD_TEXT && field->type != FIELD_BULK)
+            continue;
+        const char **string = &FIELD_OF(const char *, event, field);
+        *string = field->type == FIELD_TEXT ? arena_string(arena, *string) : NULL;
+    }
+}

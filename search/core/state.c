@@ -1,0 +1,159 @@
+#include "search/core/state.h"
+
+static void apply_limits(State *state)
+{
+    tree_set_limits(&state->tree, (uint32_t)state->options.depth,
+                    (uint32_t)state->options.max_expansions);
+}
+
+State state_new(void)
+{
+    State state = {.options = options_initial()};
+    apply_limits(&state);
+    return state;
+}
+
+void state_free(State *state)
+{
+    tree_free(&state->tree);
+    memory_free(&state->memory);
+    ledger_free(&state->ledger);
+    VEC_FREE(&state->open);
+    VEC_FREE(&state->undo);
+}
+
+const Rollout *state_rollout(const State *state, RolloutId id)
+{
+    VEC_EACH(rollout, &state->open)
+        if (rollout->id == id)
+            return rollout;
+    return NULL;
+}
+
+const char *state_problem(const State *state)
+{
+    return tree_node(&state->tree, NODE_ROOT)->text;
+}
+
+const char *state_template(const State *state, TemplateId id)
+{
+    return state->templates[id] ? state->templates[id] : template_table[id].text;
+}
+
+bool state_uses_entry(const State *state, const Entry *entry)
+{
+    return entry->origin == ORIGIN_USER ||
+           (entry->kind == KIND_FALLACY ? state->options.fallacies : state->options.heuristics);
+}
+
+const Event *state_last_edit(const State *state)
+{
+    for (size_t i = state->undo.count; i--;)
+        if (state->undo.at[i].type == EVENT_EDIT)
+            return &state->undo.at[i];
+    return NULL;
+}
+
+/* The event that takes back an undoable one, which is yet to be applied. */
+static Event inverse_of(const State *state, const Event *event)
+{
+    Event inverse = *event;
+    Error never;
+    inverse.undoable = false;
+    switch (event->type) {
+    case EVENT_SET:
+        inverse.text = options_text(&state->options, option_find(event->name, &never));
+        return inverse;
+    case EVENT_TEMPLATE:
+        inverse.text = state->templates[template_find(event->name, &never)->id];
+        return inverse;
+    case EVENT_PRUNE:
+        return (Event){EVENT_RESTORE, .node = event->node, .prune.by = event->prune.by};
+    case EVENT_RESTORE:
+        inverse = (Event){EVENT_PRUNE, .node = event->node, .prune.by = event->prune.by};
+        if (event->prune.by == PRUNE_TWIN)
+            inverse.prune.twin = tree_node(&state->tree, event->node)->twin;
+        return inverse;
+    default:
+        return (Event){EVENT_FORGET, .entry = event->entry, .reason = "undone"};
+    }
+}
+
+static void move_rollout(State *state, const Event *event)
+{
+    state->last_move = *event;
+    if (event->type == EVENT_SELECT) {
+        VEC_PUSH(&state->open, (Rollout){++state->rollouts, event->node, PHASE_SELECT});
+        tree_add_load(&state->tree, event->node, 1);
+        return;
+    }
+    Rollout *rollout = &state->open.at[state_rollout(state, event->rollout) - state->open.at];
+    if (event->type == EVENT_EXPAND || event->type == EVENT_EVALUATE) {
+        rollout->done = event->type == EVENT_EXPAND ? PHASE_EXPAND : PHASE_EVALUATE;
+        return;
+    }
+    tree_add_load(&state->tree, rollout->node, -1);
+    if (event->type == EVENT_DESCEND) {
+        *rollout = (Rollout){rollout->id, event->node, PHASE_SELECT};
+        tree_add_load(&state->tree, event->node, 1);
+    } else {
+        VEC_REMOVE(&state->open, rollout);
+    }
+}
+
+static void apply_own(State *state, const Event *event)
+{
+    Error never;
+    switch (event->type) {
+    case EVENT_START:
+        state->domain = event->name;
+        break;
+    case EVENT_SET:
+        options_set(&state->options, event->name, event->text, &never);
+        apply_limits(state);
+        break;
+    case EVENT_TEMPLATE:
+        state->templates[template_find(event->name, &never)->id] = event->text;
+        break;
+    case EVENT_STOP:
+        state->stopped = event->stop.why;
+        state->stop_reason = event->reason;
+        state->ms = event->stop.ms;
+        break;
+    case EVENT_SELECT:
+        state->stopped = STOP_PAUSED;
+        state->stop_reason = NULL;
+        move_rollout(state, event);
+        break;
+    case EVENT_EXPAND:
+    case EVENT_EVALUATE:
+    case EVENT_DESCEND:
+    case EVENT_BACKUP:
+    case EVENT_ABANDON:
+        move_rollout(state, event);
+        break;
+    case EVENT_REPLY:
+        state->ms = event->paper.ms;
+        break;
+    case EVENT_EDIT:
+        VEC_PUSH(&state->undo, *event);
+        break;
+    case EVENT_UNDO:
+        state->undo.count = (size_t)(state_last_edit(state) - state->undo.at);
+        break;
+    default:
+        break;
+    }
+}
+
+void state_apply(State *state, const Event *event)
+{
+    if (event->undoable) {
+        Event inverse = inverse_of(state, event);
+        VEC_PUSH(&state->undo, inverse);
+    }
+    tree_apply(&state->tree, event);
+    memory_apply(&state->memory, &state->tree, event);
+    ledger_apply(&state->ledger, event);
+    apply_own(state, event);
+}

@@ -1,0 +1,56 @@
+/* All that is known of a search. Only state_apply() changes it, and that is pure: no clock, no
+ * random numbers, no I/O. So the engine, the screen and a replay, fed the same events, agree. */
+#pragma once
+
+#include "search/core/ledger.h"
+#include "search/core/memory.h"
+#include "search/core/options.h"
+#include "search/core/template.h"
+#include "search/core/tree.h"
+
+typedef enum { PHASE_SELECT, PHASE_EXPAND, PHASE_EVALUATE, PHASE_BACKUP, PHASE_COUNT } Phase;
+
+/* A descent that has begun and is neither backed up nor abandoned. */
+typedef struct {
+    RolloutId id;
+    NodeId node; /* how far it has got */
+    Phase done;  /* the last phase that it finished */
+} Rollout;
+
+typedef struct {
+    const char *domain;
+    Options options;
+    const char *templates[TEMPLATE_COUNT]; /* the user's replacements; NULL where there is none */
+    Tree tree;
+    Memory memory;
+    Ledger ledger;
+    RolloutId rollouts; /* how many have begun */
+    VEC(Rollout) open;
+    VEC(Event) undo; /* each edit's EVENT_EDIT, then the inverses of what it did */
+    Event last_move; /* the latest event of any rollout's progress; EVENT_START before the first */
+    StopReason stopped; /* why it last stopped */
+    const char *stop_reason;
+    int64_t ms; /* time spent searching */
+} State;
+
+State state_new(void);
+void state_free(State *state);
+
+/* `event` must be one that state_check() accepts, as the engine's own are. */
+void state_apply(State *state, const Event *event);
+
+/* Whether an event from outside can be applied: all that it names exists, and it is in order. */
+bool state_check(const State *state, const Event *event, Error *error);
+
+const Rollout *state_rollout(const State *state, RolloutId id); /* NULL unless it is open */
+const char *state_problem(const State *state);
+const char *state_template(const State *state, TemplateId id);
+
+/* Whether its memory is switched on. The user's own entries always count. */
+bool state_uses_entry(const State *state, const Entry *entry);
+
+/* The EVENT_EDIT of the latest edit that stands, with its inverses after it; or NULL. */
+const Event *state_last_edit(const State *state);
+
+/* Adds every fact of the state as text, for debugging and for comparing two states. */
+void state_dump(const State *state, Text *text);

@@ -1,0 +1,83 @@
+/* What stands between a session file and state_apply(), which trusts its events. */
+#include "search/core/schema.h"
+#include "search/core/state.h"
+
+/* The id that the next thing of a field's kind will get; 0 if the field is no id. */
+static size_t next_id(const State *state, FieldType type)
+{
+    switch (type) {
+    case FIELD_NODE:
+        return state->tree.nodes.count;
+    case FIELD_ROLLOUT:
+        return state->rollouts + (size_t)1;
+    case FIELD_ENTRY:
+        return state->memory.entries.count + 1;
+    case FIELD_CALL:
+        return state->ledger.calls.count + 1;
+    default:
+        return 0;
+    }
+}
+
+static bool check_ids(const State *state, const Event *event, Error *error)
+{
+    for (const Field *field = schemas[event->type].fields; field->name; field++) {
+        size_t next = next_id(state, field->type);
+        if (!next)
+            continue;
+        uint32_t id = FIELD_OF(const uint32_t, event, field);
+        if (field->use == FIELD_FRESH) {
+            if (id != next)
+                return fail(error, "%s %u is out of order; expected %zu", field->name, id, next);
+        } else if (id || field->use == FIELD_REQUIRED) {
+            if (id >= next || (!id && field->type != FIELD_NODE))
+                return fail(error, "there is no %s %u", field->name, id);
+            if (field->type == FIELD_ROLLOUT && !state_rollout(state, id))
+                return fail(error, "rollout %u has ended", id);
+        }
+    }
+    return true;
+}
+
+static bool check_node(const State *state, const Event *event, Error *error)
+{
+    if (tree_node(&state->tree, event->made.parent)->depth >= TREE_MAX_DEPTH)
+        return fail(error, "the tree is deeper than the limit of %d", TREE_MAX_DEPTH);
+    if (event->made.class && !tree_node(&state->tree, event->made.class)->answer)
+        return fail(error, "node %u has no answer to share", event->made.class);
+    bool answers = event->made.end == END_ANSWER || event->made.end == END_SOLVED;
+    if (answers != (event->made.answer != NULL))
+        return fail(error, "`end` and `answer` disagree");
+    return true;
+}
+
+bool state_check(const State *state, const Event *event, Error *error)
+{
+    if ((event->type == EVENT_START) != (state->tree.nodes.count == 0))
+        return fail(error, "`start` must be the first event, and come only once");
+    if (!check_ids(state, event, error))
+        return false;
+    if ((event->undoable || event->type == EVENT_UNDO) && !state_last_edit(state))
+        return fail(error, "no edit has begun");
+
+    Options scratch;
+    switch (event->type) {
+    case EVENT_SET:
+        scratch = state->options;
+        return options_set(&scratch, event->name, event->text, error);
+    case EVENT_TEMPLATE:
+        return template_find(event->name, error) != NULL;
+    case EVENT_NODE:
+        return check_node(state, event, error);
+    case EVENT_PRUNE:
+    case EVENT_RESTORE:
+        if (event->node == NODE_ROOT)
+            return fail(error, "the root cannot be pruned");
+        bool pruned = node_pruned_by(tree_node(&state->tree, event->node), event->prune.by);
+        if (pruned == (event->type == EVENT_PRUNE))
+            return fail(error, "node %u is %s pruned", event->node, pruned ? "already" : "not");
+        return true;
+    default:
+        return true;
+    }
+}

@@ -1,0 +1,84 @@
+/* Questions about the tree. What changes it is in tree_apply.c. */
+#include "search/core/tree.h"
+
+bool node_is_spent(const Tree *tree, const Node *node)
+{
+    return node->end != END_NONE || node->complete || node->depth >= tree->depth ||
+           (tree->max_expansions && node->expansions >= tree->max_expansions);
+}
+
+static const Note *note_at(const Tree *tree, uint32_t number)
+{
+    return number ? &tree->notes.at[number - 1] : NULL;
+}
+
+const Note *note_last(const Tree *tree, const Node *node)
+{
+    return note_at(tree, node->last_note);
+}
+
+const Note *note_previous(const Tree *tree, const Note *note)
+{
+    return note_at(tree, note->previous);
+}
+
+NodeId tree_child_with_key(const Tree *tree, NodeId parent, uint64_t key)
+{
+    CHILD_EACH(child, tree, parent)
+        if (tree_node(tree, child)->key == key)
+            return child;
+    return NODE_NONE;
+}
+
+bool tree_is_within(const Tree *tree, NodeId id, NodeId ancestor)
+{
+    while (id > ancestor)
+        id = tree_node(tree, id)->parent;
+    return id == ancestor;
+}
+
+unsigned tree_inherited_prunes(const Tree *tree, NodeId id)
+{
+    unsigned prunes = 0;
+    for (; id != NODE_NONE; id = tree_node(tree, id)->parent)
+        prunes |= tree_node(tree, id)->prunes;
+    return prunes;
+}
+
+bool tree_is_withdrawn(const Tree *tree, NodeId id)
+{
+    return tree_inherited_prunes(tree, id) >> PRUNE_USER & 1;
+}
+
+Score tree_least_score(const Tree *tree, NodeId id)
+{
+    Score least = SCORE_NONE;
+    for (; id != NODE_NONE; id = tree_node(tree, id)->parent)
+        least = score_least(least, tree_node(tree, id)->score);
+    return least;
+}
+
+void tree_path(const Tree *tree, NodeId id, NodeList *path)
+{
+    path->count = path->capacity = tree_node(tree, id)->depth + 1U;
+    path->at = alloc_resize(path->at, path->count, sizeof *path->at);
+    for (size_t i = path->count; i--; id = tree_node(tree, id)->parent)
+        path->at[i] = id;
+}
+
+NodeId tree_next(const Tree *tree, NodeId id, bool skip)
+{
+    if (!skip && tree_node(tree, id)->first_child != NODE_NONE)
+        return tree_node(tree, id)->first_child;
+    for (; id != NODE_NONE; id = tree_node(tree, id)->parent)
+        if (tree_node(tree, id)->next_sibling != NODE_NONE)
+            return tree_node(tree, id)->next_sibling;
+    return NODE_NONE;
+}
+
+void tree_free(Tree *tree)
+{
+    VEC_FREE(&tree->nodes);
+    VEC_FREE(&tree->notes);
+    VEC_FREE(&tree->answers);
+}

@@ -1,0 +1,204 @@
+/* How events change the tree. */
+#include "search/core/tree.h"
+
+static Node *node_at(Tree *tree, NodeId id)
+{
+    return &tree->nodes.at[id];
+}
+
+static bool should_be_closed(const Tree *tree, const Node *node)
+{
+    if (node->prunes)
+        return true;
+    if (node->end != END_NONE)
+        return node->reward != SCORE_NONE;
+    return node_is_spent(tree, node) && node->open_children == 0;
+}
+
+/* Brings `closed` up to date at a node, and above it for as long as that changes anything. */
+static void update_closed(Tree *tree, NodeId id)
+{
+    for (Node *node = node_at(tree, id); node->closed != should_be_closed(tree, node);) {
+        node->closed = !node->closed;
+        if (node->parent == NODE_NONE)
+            return;
+        Node *parent = node_at(tree, node->parent);
+        parent->open_children += node->closed ? -1U : 1U;
+        node = parent;
+    }
+}
+
+static void add_totals(Tree *tree, NodeId id, int64_t visits, int64_t rewards)
+{
+    while (id != NODE_NONE) {
+        Node *node = node_at(tree, id);
+        node->visits = (uint32_t)(node->visits + visits);
+        node->rewards += rewards;
+        id = node_pruned_by(node, PRUNE_USER) ? NODE_NONE : node->parent;
+    }
+}
+
+static Node *add_node(Tree *tree, NodeId parent, const char *text)
+{
+    VEC_PUSH(&tree->nodes, (Node){
+                               .text = text,
+                               .parent = parent,
+                               .first_child = NODE_NONE,
+                               .last_child = NODE_NONE,
+                               .next_sibling = NODE_NONE,
+                               .twin = NODE_NONE,
+                               .class = NODE_NONE,
+                               .samples = 1,
+                               .score = SCORE_NONE,
+                               .reward = SCORE_NONE,
+                           });
+    return &tree->nodes.at[tree->nodes.count - 1];
+}
+
+static void link_child(Tree *tree, NodeId id)
+{
+    Node *node = node_at(tree, id), *parent = node_at(tree, node->parent);
+    if (parent->last_child == NODE_NONE)
+        parent->first_child = id;
+    else
+        node_at(tree, parent->last_child)->next_sibling = id;
+    parent->last_child = id;
+
+    node->depth = parent->depth + 1;
+    tree->deepest = MAX_OF(tree->deepest, node->depth);
+    for (NodeId above = node->parent; above != NODE_NONE; above = node_at(tree, above)->parent)
+        node_at(tree, above)->descendants++;
+
+    node->closed = should_be_closed(tree, node);
+    parent->open_children += !node->closed;
+    update_closed(tree, node->parent);
+}
+
+static void add_step(Tree *tree, const Event *event)
+{
+    Node *node = add_node(tree, event->made.parent, event->text);
+    node->key = event->made.key;
+    node->rollout = event->rollout;
+    node->call = event->call;
+    node->end = (uint8_t)event->made.end;
+    if (node->end == END_SOLVED || node->end == END_DEAD)
+        node->reward = node->end == END_SOLVED ? SCORE_ONE : 0;
+    if (event->made.answer) {
+        node->answer = event->made.answer;
+        node->class = event->made.class ? event->made.class : event->node;
+        VEC_PUSH(&tree->answers, event->node);
+    }
+    link_child(tree, event->node);
+}
+
+static void add_note(Tree *tree, NoteType type, const Event *event)
+{
+    Node *node = node_at(tree, event->node);
+    VEC_PUSH(&tree->notes, (Note){.source = event->name,
+                                  .reason = event->reason,
+                                  .type = type,
+                                  .value = event->value,
+                                  .entry = event->entry,
+                                  .previous = node->last_note});
+    node->last_note = (uint32_t)tree->notes.count;
+}
+
+static void set_pruned(Tree *tree, NodeId id, PruneReason reason, bool pruned)
+{
+    Node *node = node_at(tree, id);
+    if (node_pruned_by(node, reason) == pruned)
+        return;
+    node->prunes ^= (uint8_t)(1U << reason);
+    if (reason == PRUNE_USER) {
+        int64_t sign = pruned ? -1 : 1;
+        add_totals(tree, node->parent, sign * node->visits, sign * node->rewards);
+    }
+    update_closed(tree, id);
+}
+
+/* A child that the user pruned may have lost its scorer's call, so it stays to be evaluated. */
+static void mark_evaluated(Tree *tree, NodeId id, RolloutId rollout)
+{
+    node_at(tree, id)->evaluated = true;
+    CHILD_EACH(child, tree, id) {
+        Node *node = node_at(tree, child);
+        if (node->rollout == rollout && !node_pruned_by(node, PRUNE_USER))
+            node->evaluated = true;
+    }
+}
+
+static void change_node(Tree *tree, Node *node, const Event *event)
+{
+    switch (event->type) {
+    case EVENT_EXPAND:
+        node->expansions++;
+        node->complete |= event->expand.complete;
+        update_closed(tree, event->node);
+        break;
+    case EVENT_EVALUATE:
+        mark_evaluated(tree, event->node, event->rollout);
+        break;
+    case EVENT_BACKUP:
+        add_totals(tree, event->node, 1, event->value);
+        break;
+    case EVENT_REPEAT:
+        node->samples++;
+        break;
+    case EVENT_SCORE:
+        node->score = score_least(node->score, event->value);
+        add_note(tree, NOTE_SCORE, event);
+        break;
+    case EVENT_ERROR:
+        node->erred = true;
+        add_note(tree, NOTE_ERROR, event);
+        break;
+    case EVENT_MATCH:
+        add_note(tree, NOTE_MATCH, event);
+        break;
+    case EVENT_ENTRY:
+    case EVENT_MERGE:
+        if (event->node != NODE_ROOT)
+            add_note(tree, NOTE_TAUGHT, event);
+        break;
+    case EVENT_REWARD:
+        node->reward = event->value;
+        update_closed(tree, event->node);
+        break;
+    case EVENT_PRUNE:
+        if (event->prune.by == PRUNE_TWIN)
+            node->twin = event->prune.twin;
+        set_pruned(tree, event->node, event->prune.by, true);
+        break;
+    case EVENT_RESTORE:
+        set_pruned(tree, event->node, event->prune.by, false);
+        break;
+    default:
+        break;
+    }
+}
+
+void tree_apply(Tree *tree, const Event *event)
+{
+    if (event->type == EVENT_START)
+        add_node(tree, NODE_NONE, event->text)->evaluated = true;
+    else if (event->type == EVENT_NODE)
+        add_step(tree, event);
+    else
+        change_node(tree, node_at(tree, event->node), event);
+}
+
+void tree_add_load(Tree *tree, NodeId id, int change)
+{
+    for (; id != NODE_NONE; id = node_at(tree, id)->parent)
+        node_at(tree, id)->load += (uint32_t)change;
+}
+
+void tree_set_limits(Tree *tree, uint32_t depth, uint32_t max_expansions)
+{
+    if (tree->depth == depth && tree->max_expansions == max_expansions)
+        return;
+    tree->depth = depth;
+    tree->max_expansions = max_expansions;
+    for (size_t id = tree->nodes.count; id--;)
+        update_closed(tree, (NodeId)id);
+}

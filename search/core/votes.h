@@ -1,0 +1,32 @@
+/* The vote among the answers reached. Each sample that ends in an answer is one vote, visits are
+ * none, and a trajectory with a pruned step has no say. */
+#pragma once
+
+#include "search/core/state.h"
+
+/* One class of equivalent answers. */
+typedef struct {
+    NodeId class;
+    NodeId best; /* the end of its best-scored trajectory */
+    uint32_t votes;
+    uint32_t independent; /* scored votes, counting once those that share all but the last step */
+    int64_t weight;       /* the votes, each times the least score on its path */
+    bool exact;           /* the domain has checked it */
+} Candidate;
+
+typedef struct {
+    VEC(Candidate) candidates; /* the leader first */
+    uint32_t votes;
+} Tally;
+
+Tally tally_count(const State *state);
+void tally_free(Tally *tally);
+
+/* The last step of the final answer's trajectory, or NODE_NONE if there is no answer. */
+NodeId votes_winner(const State *state);
+
+/* Whether there is an exact solution, or a lead of `settle` independent votes. */
+bool votes_settled(const State *state);
+
+/* The share of the votes that agree with a node's answer. */
+Score votes_share(const State *state, NodeId id);
