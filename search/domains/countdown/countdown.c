@@ -1,0 +1,92 @@
+#include "search/domains/countdown/countdown.h"
+
+#include "search/domains/countdown/features.h"
+#include "search/domains/countdown/play.h"
+#include "search/domains/countdown/propose.h"
+
+static bool pose(const char *typed, Text *problem, Error *error)
+{
+    Puzzle puzzle;
+    if (!puzzle_parse(typed, &puzzle, error))
+        return false;
+    puzzle_add_numbers(problem, &puzzle);
+    text_add(problem, " = ");
+    fraction_add(problem, puzzle.target, false);
+    return true;
+}
+
+static void describe(const char *problem, Text *text)
+{
+    Puzzle puzzle;
+    Error ignored;
+    puzzle_parse(problem, &puzzle, &ignored);
+    text_add(text, "Make ");
+    fraction_add(text, puzzle.target, false);
+    text_add(text, " from ");
+    puzzle_add_numbers(text, &puzzle);
+    text_add(text, " with + - * /, using each number once.");
+}
+
+/* Every solution is right, and each expression is its own answer. */
+static bool same_answer(const char *a, const char *b)
+{
+    return string_equal(a, b);
+}
+
+static Patterns patterns(const State *state, NodeId id)
+{
+    Puzzle after = puzzle_at(state, id);
+    Move move;
+    if (!move_parse(tree_node(&state->tree, id)->text, &move))
+        return (Patterns){0};
+    return features_patterns(&move, &after);
+}
+
+static void describe_state(const State *state, NodeId id, bool solvable, Text *lesson)
+{
+    Puzzle puzzle = puzzle_at(state, id);
+    puzzle_add_numbers(lesson, &puzzle);
+    text_add(lesson, solvable ? " can make " : " cannot make ");
+    fraction_add(lesson, puzzle.target, false);
+}
+
+const Domain countdown_domain = {
+    .name = "countdown",
+    .settings = (const Setting[]){{"rollouts", "2000"},
+                                  {"parallel", "1"},
+                                  {"c", "0.3"},
+                                  {"depth", "15"},
+                                  {"branch", "4"},
+                                  {"max-expansions", "0"},
+                                  {"tau-pos", "0.7"},
+                                  {NULL, NULL}},
+    .scorers = "features",
+    .exact = true,
+    .pose = pose,
+    .describe = describe,
+    .same_answer = same_answer,
+    .propose = countdown_propose,
+    .patterns = patterns,
+    .understand = features_understand,
+    .describe_state = describe_state,
+};
+
+const Domain countdown_model_domain = {
+    .name = "countdown-model",
+    .settings = (const Setting[]){{"rollouts", "32"},
+                                  {"depth", "15"},
+                                  {"branch", "3"},
+                                  {"max-expansions", "6"},
+                                  {"temperature", "1"},
+                                  {NULL, NULL}},
+    .scorers = "arith,judge",
+    .exact = true,
+    .pose = pose,
+    .describe = describe,
+    .same_answer = same_answer,
+    .ask = play_ask,
+    .heard_enough = play_heard_enough,
+    .read = play_read,
+    .patterns = patterns,
+    .describe_state = describe_state,
+};

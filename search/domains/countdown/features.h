@@ -1,0 +1,10 @@
+/* The readable features of a move: what the scorer weighs, and the patterns that memory counts. */
+#pragma once
+
+#include "search/domains/countdown/puzzle.h"
+
+/* The patterns of a move that left `after`: its features, and the number that it made. */
+Patterns features_patterns(const Move *move, const Puzzle *after);
+
+/* Finds a feature, or failing that a number to make, in the user's words. */
+bool features_understand(const char *text, Advice *advice);

@@ -1,0 +1,9 @@
+/* Countdown played by a model, one move a request. */
+#pragma once
+
+#include "search/core/domain.h"
+
+void play_ask(const Question *question, struct ChatRequest *request);
+bool play_heard_enough(const State *state, NodeId parent, const struct ChatReply *so_far);
+bool play_read(const State *state, NodeId parent, const struct ChatReply *reply, Step *step,
+               Error *error);

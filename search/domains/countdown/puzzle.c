@@ -1,0 +1,200 @@
+#include "search/domains/countdown/puzzle.h"
+
+#include "search/base/hash.h"
+
+#include <string.h>
+
+enum { USUAL_TARGET = 24 };
+
+static const char left_mark[] = "(left: ";
+
+static void insert(Puzzle *puzzle, Fraction number)
+{
+    int at = puzzle->count++;
+    for (; at && fraction_compare(puzzle->numbers[at - 1], number) > 0; at--)
+        puzzle->numbers[at] = puzzle->numbers[at - 1];
+    puzzle->numbers[at] = number;
+}
+
+static bool take(Puzzle *puzzle, Fraction number)
+{
+    for (int i = 0; i < puzzle->count; i++) {
+        if (fraction_equal(puzzle->numbers[i], number)) {
+            size_t after = (size_t)(--puzzle->count - i);
+            memmove(&puzzle->numbers[i], &puzzle->numbers[i + 1], after * sizeof number);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_given(const char **cursor, Fraction *number, Error *error)
+{
+    const char *word = *cursor;
+    int length = (int)strcspn(word, " \t\r\n,=");
+    if (!fraction_read(cursor, number) || *cursor != word + length ||
+        memchr(word, '/', (size_t)length) || number->above > PUZZLE_MAX_VALUE)
+        return fail(
+            error,
+            "`%.*s` is not a whole number from 0 to %d; a puzzle reads like \"4 9 10 13 = 24\"",
+            MAX_OF(length, 1), word, PUZZLE_MAX_VALUE);
+    return true;
+}
+
+bool puzzle_parse(const char *text, Puzzle *puzzle, Error *error)
+{
+    *puzzle = (Puzzle){.target = {USUAL_TARGET, 1}};
+    while (*(text += strspn(text, " \t\r\n,")) && *text != '=') {
+        Fraction number;
+        if (!read_given(&text, &number, error))
+            return false;
+        if (puzzle->count == PUZZLE_MAX_NUMBERS)
+            return fail(error, "a puzzle may have at most %d numbers", PUZZLE_MAX_NUMBERS);
+        insert(puzzle, number);
+    }
+    if (puzzle->count < 2)
+        return fail(error, "a puzzle needs at least two numbers, as in \"4 9 10 13 = 24\"");
+    if (!*text)
+        return true;
+    if (!*(text = string_skip_space(text + 1)))
+        return fail(error, "the puzzle has no target after its `=`");
+    if (!read_given(&text, &puzzle->target, error))
+        return false;
+    return !*string_skip_space(text) ||
+           fail(error, "a puzzle has one target, and nothing after it");
+}
+
+void puzzle_add_numbers(Text *text, const Puzzle *puzzle)
+{
+    for (int i = 0; i < puzzle->count; i++) {
+        if (i)
+            text_add_char(text, ' ');
+        fraction_add(text, puzzle->numbers[i], false);
+    }
+}
+
+uint64_t puzzle_key(const Puzzle *puzzle)
+{
+    uint64_t key = 0;
+    for (int i = 0; i < puzzle->count; i++)
+        key = hash_mix(hash_mix(key, (uint64_t)puzzle->numbers[i].above),
+                       (uint64_t)puzzle->numbers[i].below);
+    return key;
+}
+
+Puzzle puzzle_at(const State *state, NodeId id)
+{
+    Puzzle puzzle;
+    Error ignored;
+    if (puzzle_parse(state_problem(state), &puzzle, &ignored) && id == NODE_ROOT)
+        return puzzle;
+    puzzle.count = 0;
+    const char *at = strstr(tree_node(&state->tree, id)->text, left_mark);
+    Fraction number;
+    for (at = at ? at + strlen(left_mark) : "";
+         puzzle.count < PUZZLE_MAX_NUMBERS && fraction_read(&at, &number); at += *at == ' ')
+        insert(&puzzle, number);
+    return puzzle;
+}
+
+static bool read_operand(const char **cursor, Fraction *value)
+{
+    *cursor += strspn(*cursor, " (=");
+    bool read = fraction_read(cursor, value);
+    *cursor += strspn(*cursor, ") ");
+    return read;
+}
+
+bool move_parse(const char *text, Move *move)
+{
+    if (!read_operand(&text, &move->a) || !*text || !strchr("+-*/", *text))
+        return false;
+    move->operation = *text++;
+    return read_operand(&text, &move->b) && read_operand(&text, &move->result);
+}
+
+bool puzzle_play(Puzzle *puzzle, const Move *move)
+{
+    if (!take(puzzle, move->a) || !take(puzzle, move->b))
+        return false;
+    insert(puzzle, move->result);
+    return true;
+}
+
+/* A number that is still in play, and the expression that made it. */
+typedef struct {
+    Fraction value;
+    char *text;
+    char operation; /* its outermost; 0 for a number as given */
+} Term;
+
+typedef VEC(Term) TermList;
+
+static bool is_sum(char operation)
+{
+    return operation == '+' || operation == '-';
+}
+
+static void add_operand(Text *text, TermList *terms, Fraction value, char operation, bool right)
+{
+    VEC_EACH(term, terms) {
+        if (!fraction_equal(term->value, value))
+            continue;
+        bool looser = is_sum(term->operation) && !is_sum(operation);
+        bool inverted = right && term->operation &&
+                        (operation == '/' || (operation == '-' && is_sum(term->operation)));
+        text_addf(text, looser || inverted ? "(%s)" : "%s", term->text);
+        free(term->text);
+        VEC_REMOVE(terms, term);
+        return;
+    }
+    fraction_add(text, value, true);
+}
+
+static void combine(TermList *terms, const Move *move)
+{
+    Text text = {0};
+    add_operand(&text, terms, move->a, move->operation, false);
+    text_addf(&text, " %c ", move->operation);
+    add_operand(&text, terms, move->b, move->operation, true);
+    VEC_PUSH(terms, (Term){move->result, text_take(&text), move->operation});
+}
+
+/* The moves on the way to `parent`, and then `last`, as one infix expression. */
+static void add_expression(Text *text, const State *state, NodeId parent, const Move *last)
+{
+    NodeList path = {0};
+    TermList terms = {0};
+    Move move;
+    tree_path(&state->tree, parent, &path);
+    for (size_t i = 1; i < path.count; i++)
+        if (move_parse(tree_node(&state->tree, path.at[i])->text, &move))
+            combine(&terms, &move);
+    combine(&terms, last);
+    text_add(text, terms.at[terms.count - 1].text);
+    VEC_EACH(term, &terms)
+        free(term->text);
+    VEC_FREE(&terms);
+    VEC_FREE(&path);
+}
+
+void puzzle_write_step(const State *state, NodeId parent, const Move *move, const Puzzle *after,
+                       Step *step)
+{
+    fraction_add(&step->text, move->a, true);
+    text_addf(&step->text, " %c ", move->operation);
+    fraction_add(&step->text, move->b, true);
+    text_add(&step->text, " = ");
+    fraction_add(&step->text, move->result, false);
+    step->key = puzzle_key(after);
+    if (after->count > 1) {
+        text_addf(&step->text, " %s", left_mark);
+        puzzle_add_numbers(&step->text, after);
+        text_add_char(&step->text, ')');
+    } else if (fraction_equal(move->result, after->target)) {
+        step->end = END_SOLVED;
+        add_expression(&step->answer, state, parent, move);
+    } else {
+        step->end = END_DEAD;
+    }
+}

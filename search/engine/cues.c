@@ -1,0 +1,105 @@
+/* Which memory entries go into the prompt for a step: all of the user's own, then the few most
+ * relevant of each kind that the search has learnt, while there is room. */
+#include "search/engine/inside.h"
+
+#include "search/base/words.h"
+
+enum { LEARNT_PER_KIND = 2 };
+
+typedef struct {
+    const Entry *entry;
+    double relevance;
+} Offer;
+
+typedef VEC(Offer) OfferList;
+
+static bool is_worth_offering(const State *state, const Entry *entry, NodeId parent)
+{
+    const Tree *tree = &state->tree;
+    if (!entry->cue || entry->origin == ORIGIN_USER || entry->distilled_into)
+        return false;
+    if (!state_uses_entry(state, entry))
+        return false;
+    if (entry->kind == KIND_FALLACY || entry->node == NODE_ROOT)
+        return true;
+    /* A step on this path is in the prompt already, and a child's would only be copied. */
+    return !entry->conflicts_with && !tree_is_within(tree, parent, entry->node) &&
+           tree_node(tree, entry->node)->parent != parent &&
+           !tree_inherited_prunes(tree, entry->node);
+}
+
+static int compare_offers(const void *left, const void *right)
+{
+    const Offer *a = left, *b = right;
+    if (a->relevance != b->relevance)
+        return a->relevance > b->relevance ? -1 : 1;
+    return a->entry->id > b->entry->id ? -1 : 1;
+}
+
+/* A mistake made at this very point comes first, then general lessons, then likeness. */
+static OfferList rank(const State *state, NodeId parent)
+{
+    OfferList offers = {0};
+    WordSet here = {0}, lesson = {0};
+    words_collect(&here, tree_node(&state->tree, parent)->text);
+    VEC_EACH(id, &state->memory.live) {
+        const Entry *entry = memory_entry(&state->memory, *id);
+        if (!is_worth_offering(state, entry, parent))
+            continue;
+        words_collect(&lesson, entry->text);
+        bool made_here = tree_node(&state->tree, entry->node)->parent == parent;
+        double standing = made_here ? 2 : entry->origin == ORIGIN_REFLECTION;
+        VEC_PUSH(&offers, (Offer){entry, standing + words_likeness(&here, &lesson)});
+    }
+    if (offers.count)
+        qsort(offers.at, offers.count, sizeof *offers.at, compare_offers);
+    VEC_FREE(&here);
+    VEC_FREE(&lesson);
+    return offers;
+}
+
+static void choose(const State *state, NodeId parent, int64_t room, EntryList *entries)
+{
+    int taken[KIND_COUNT] = {0};
+    OfferList offers = rank(state, parent);
+    VEC_EACH(offer, &offers) {
+        int64_t tokens = chat_estimate_tokens(offer->entry->text);
+        if (taken[offer->entry->kind] == LEARNT_PER_KIND || tokens > room)
+            continue;
+        taken[offer->entry->kind]++;
+        room -= tokens;
+        VEC_PUSH(entries, offer->entry->id);
+    }
+    VEC_FREE(&offers);
+
+    /* The user's come last, where a model heeds them most. */
+    VEC_EACH(id, &state->memory.live) {
+        const Entry *entry = memory_entry(&state->memory, *id);
+        if (entry->origin == ORIGIN_USER && entry->cue)
+            VEC_PUSH(entries, *id);
+    }
+}
+
+static void word_kind(const State *state, const EntryList *entries, Kind kind, Text *notes)
+{
+    Text list = {0};
+    VEC_EACH(id, entries)
+        if (memory_entry(&state->memory, *id)->kind == kind)
+            text_addf(&list, "%s- %s", list.length ? "\n" : "",
+                      memory_entry(&state->memory, *id)->text);
+    if (list.length) {
+        TemplateId template = kind == KIND_FALLACY ? TEMPLATE_FALLACIES : TEMPLATE_HEURISTICS;
+        template_fill(notes, state_template(state, template),
+                      (Blank[]){{"entries", list.data}, {NULL, NULL}});
+        text_add(notes, "\n\n");
+    }
+    text_free(&list);
+}
+
+void cues_word(const State *state, NodeId parent, int64_t room, Text *notes, EntryList *entries)
+{
+    entries->count = 0;
+    choose(state, parent, room, entries);
+    word_kind(state, entries, KIND_FALLACY, notes);
+    word_kind(state, entries, KIND_HEURISTIC, notes);
+}

@@ -1,0 +1,254 @@
+#include "search/engine/inside.h"
+
+#include "search/core/schema.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+/* With this many messages unread, no new work starts. None is ever dropped for it. */
+enum { BACKLOG = 8192 };
+
+void post(Engine *engine, Message message)
+{
+    VEC_PUSH(&engine->outbox, message);
+}
+
+void emit(Engine *engine, Event event)
+{
+    const Sink *sink = &engine->setup.sink;
+    if (sink->write) {
+        engine->stored = sink->write(sink->context, &event);
+        engine->unflushed = true;
+    }
+    if (event_is_paper(&event))
+        event.paper.offset = engine->stored;
+    event_keep(&event, engine->setup.arena);
+    state_apply(&engine->state, &event);
+    post(engine, (Message){MESSAGE_EVENT, .event = event});
+
+    Error never;
+    if (event.type == EVENT_SET)
+        scorers_parse(engine->state.options.prm, engine->domain, &engine->scorers, &never);
+}
+
+bool engine_is_backed_up(Engine *engine)
+{
+    return queue_count(&engine->messages) >= BACKLOG;
+}
+
+static bool flush(Engine *engine, Error *error)
+{
+    const Sink *sink = &engine->setup.sink;
+    if (engine->unflushed && !sink->flush(sink->context, error))
+        return false;
+    engine->unflushed = false;
+    return true;
+}
+
+/* Events are stored before they are sent, so whatever the screen has shown survives a kill. */
+static void publish(Engine *engine)
+{
+    Error error;
+    if (!engine->outbox.count)
+        return;
+    if (!flush(engine, &error))
+        goal_stop(engine, STOP_FAILED, error.message);
+    queue_put(&engine->messages, engine->outbox.at, engine->outbox.count);
+    engine->outbox.count = 0;
+    eventfd_write(engine->bell, 1);
+}
+
+static bool obey(Engine *engine, const Command *command, Text *report, Error *error)
+{
+    switch (command->type) {
+    case COMMAND_QUIT:
+        engine->quitting = true;
+        jobs_cancel(engine, NODE_ROOT);
+        goal_stop(engine, STOP_PAUSED, NULL);
+        return true;
+    case COMMAND_PAUSE:
+        goal_stop(engine, STOP_PAUSED, NULL);
+        return true;
+    case COMMAND_SPEED:
+        engine->speed = command->count;
+        engine->due = 0;
+        if (engine->speed)
+            text_addf(report, "%" PRId64 " phase%s a second", engine->speed,
+                      plural((uint64_t)engine->speed));
+        else
+            text_add(report, "flat out");
+        return true;
+    case COMMAND_RUN:
+    case COMMAND_STEP:
+    case COMMAND_NEXT:
+        return goal_set(engine, command, error) && flush(engine, error);
+    default:
+        return edit_obey(engine, command, report, error) && flush(engine, error);
+    }
+}
+
+static void command_free(const Command *command)
+{
+    free((char *)command->name);
+    free((char *)command->text);
+}
+
+static void obey_all(Engine *engine)
+{
+    size_t count;
+    Command *commands = queue_take(&engine->commands, &count);
+    for (size_t i = 0; i < count; i++) {
+        Text report = {0};
+        Error error = {0};
+        bool ok = obey(engine, &commands[i], &report, &error);
+        if (!ok) {
+            text_clear(&report);
+            text_add(&report, error.message);
+        }
+        post(engine, (Message){MESSAGE_ACK, .fault = ok ? ERROR_NONE : error.kind,
+                               .text = text_take(&report)});
+        command_free(&commands[i]);
+    }
+    free(commands);
+}
+
+static void *run(void *context)
+{
+    Engine *engine = context;
+    for (;;) {
+        obey_all(engine);
+        int sleep_ms = goal_pursue(engine);
+        publish(engine);
+        if (engine->quitting)
+            return NULL;
+        client_poll(engine->client, sleep_ms);
+    }
+}
+
+static Engine *engine_new(const EngineSetup *setup, State state)
+{
+    Engine *engine = NEW(Engine);
+    engine->state = state;
+    engine->setup = *setup;
+    engine->client = client_new();
+    engine->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    engine->stopped = true;
+    queue_init(&engine->commands, sizeof(Command));
+    queue_init(&engine->messages, sizeof(Message));
+    return engine;
+}
+
+/* Signals are the main thread's business, so this one is born with all of them blocked. */
+static bool start_thread(Engine *engine, Error *error)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int fault = engine->bell < 0 ? EMFILE : pthread_create(&engine->thread, NULL, run, engine);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (fault)
+        return fail_system(error, "cannot start the search thread: %s", strerror(fault));
+    engine->stopped = false;
+    return true;
+}
+
+Engine *engine_begin(const EngineSetup *setup, const char *domain, const char *problem,
+                     const Options *options, Error *error)
+{
+    Engine *engine = engine_new(setup, state_new());
+    engine->domain = domain_find(domain, error);
+    if (engine->domain) {
+        emit(engine, (Event){EVENT_START, .name = domain, .text = problem});
+        for (size_t i = 0; i < OPTION_COUNT; i++)
+            emit(engine,
+                 (Event){EVENT_SET, .name = option_table[i].name, .text = options->texts[i]});
+    }
+    if (engine->domain && flush(engine, error)) {
+        publish(engine);
+        if (start_thread(engine, error))
+            return engine;
+    }
+    engine_free(engine);
+    return NULL;
+}
+
+Engine *engine_resume(const EngineSetup *setup, State *state, Error *error)
+{
+    Engine *engine = engine_new(setup, *state);
+    *state = state_new();
+    engine->domain = domain_find(engine->state.domain, error);
+    if (engine->domain &&
+        scorers_parse(engine->state.options.prm, engine->domain, &engine->scorers, error)) {
+        for (NodeId id = 1; id < engine->state.tree.nodes.count; id++)
+            recall_first(engine, id);
+        if (start_thread(engine, error))
+            return engine;
+    }
+    engine_free(engine);
+    return NULL;
+}
+
+void engine_send(Engine *engine, const Command *command)
+{
+    Command copy = *command;
+    copy.name = command->name ? alloc_string(command->name) : NULL;
+    copy.text = command->text ? alloc_string(command->text) : NULL;
+    queue_put(&engine->commands, &copy, 1);
+    client_wake(engine->client);
+}
+
+int engine_fd(const Engine *engine)
+{
+    return engine->bell;
+}
+
+Message *engine_receive(Engine *engine, size_t *count)
+{
+    eventfd_t rings;
+    eventfd_read(engine->bell, &rings);
+    Message *messages = queue_take(&engine->messages, count);
+    if (*count >= BACKLOG)
+        client_wake(engine->client);
+    return messages;
+}
+
+bool engine_stop(Engine *engine, Error *error)
+{
+    if (engine->stopped)
+        return true;
+    engine_send(engine, &(Command){.type = COMMAND_QUIT});
+    pthread_join(engine->thread, NULL);
+    engine->stopped = true;
+    return flush(engine, error);
+}
+
+const State *engine_state(const Engine *engine)
+{
+    return &engine->state;
+}
+
+void engine_free(Engine *engine)
+{
+    Error ignored;
+    size_t count;
+    engine_stop(engine, &ignored);
+    Message *unread = queue_take(&engine->messages, &count);
+    for (size_t i = 0; i < count; i++)
+        free(unread[i].text);
+    free(unread);
+
+    client_free(engine->client);
+    close(engine->bell);
+    queue_free(&engine->commands);
+    queue_free(&engine->messages);
+    VEC_FREE(&engine->outbox);
+    VEC_FREE(&engine->jobs);
+    VEC_FREE(&engine->walks);
+    map_free(&engine->firsts);
+    state_free(&engine->state);
+    free(engine);
+}

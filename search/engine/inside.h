@@ -1,0 +1,147 @@
+/* What the engine's files share. All of it runs on the engine's thread.
+ *
+ *   engine.c   the thread and its two queues      jobs.c     calls to models, within the budgets
+ *   goal.c     running, and when to stop          cues.c     which entries go into a prompt
+ *   walk.c     a rollout, phase by phase          recall.c   what the memories say of a new step
+ *   expand.c   new steps                          learn.c    what a step teaches them
+ *   evaluate.c their scores and rewards           manager.c  merge, distil, flag, evict
+ *   edits.c    the user's changes, and undo
+ */
+#pragma once
+
+#include "search/base/queue.h"
+#include "search/engine/catalog.h"
+#include "search/engine/engine.h"
+#include "search/llm/client.h"
+
+/* The engine's side of an open rollout. */
+typedef struct {
+    RolloutId id;
+    NodeId node;
+    Phase next;
+    bool working;  /* `next` has begun, and waits for its jobs */
+    bool complete; /* the expansion under way left the domain nothing more to offer */
+    bool retried;  /* it is expanding this node a second time */
+    Random random;
+} Walk;
+
+typedef struct Job Job;
+
+typedef struct {
+    Role role;
+    /* Words the request. This happens as late as can be, so that it has the newest memory. */
+    void (*ask)(Engine *engine, Job *job, ChatRequest *request);
+    bool (*heard_enough)(Engine *engine, const Job *job, const ChatReply *so_far); /* or NULL */
+    /* Acts on the reply, or on `failure` if that is not NULL. */
+    void (*finish)(Engine *engine, const Job *job, const ChatReply *reply, const Error *failure);
+} JobType;
+
+/* A call to a model: waiting its turn, or in flight. */
+struct Job {
+    const JobType *type;
+    Engine *engine;
+    RolloutId rollout; /* the one that waits for it; 0 for the Memory Manager */
+    NodeId node;
+    uint32_t seed;
+    const Scorer *scorer;
+    EntryList entries; /* those in its prompt */
+    CallId call;
+    Transfer *transfer; /* NULL while it waits */
+    int reserved;       /* the tokens that it may yet generate */
+};
+
+/* What the search has been told to do. */
+typedef struct {
+    bool running;
+    CommandType type;
+    int64_t left;    /* phases for `step`, rollouts for `next` */
+    int64_t last;    /* for `run N`, the last rollout to begin; 0 follows the budget */
+    bool may_settle; /* it is to stop once the answer is settled */
+    bool ended;      /* a rollout has ended since the vote was last counted */
+    int64_t since;   /* when it began to run, by the clock */
+    int64_t ms_before;
+} Goal;
+
+struct Engine {
+    State state;
+    EngineSetup setup;
+    const Domain *domain;
+    Scorers scorers;
+
+    Goal goal;
+    int64_t speed, due; /* phases a second, and when by the clock the next may start */
+    VEC(Walk) walks;
+    size_t turn; /* whose turn it is among them */
+    Map firsts;  /* from a puzzle's state to the node that reached it first */
+    bool tidy;   /* what an earlier process left open has been closed */
+
+    Client *client;
+    VEC(Job *) jobs; /* oldest first */
+    Transfer *meeting;
+    uint32_t distilled_up_to[KIND_COUNT]; /* the newest entry that the manager has been shown */
+
+    pthread_t thread;
+    Queue commands, messages;
+    VEC(Message) outbox; /* messages whose events are not yet flushed */
+    int bell;            /* an eventfd, rung when messages are queued */
+    int64_t stored;      /* about how large the session file is */
+    bool unflushed, quitting, stopped;
+};
+
+/* engine.c. Emitting an event stores it, applies it and sends it; its text is copied. */
+void emit(Engine *engine, Event event);
+void post(Engine *engine, Message message);
+bool engine_is_backed_up(Engine *engine); /* the other thread has fallen behind */
+
+static inline const Node *node_of(const Engine *engine, NodeId id)
+{
+    return tree_node(&engine->state.tree, id);
+}
+
+/* goal.c. goal_pursue() works for a short while, and says how long to sleep (-1: until woken). */
+bool goal_set(Engine *engine, const Command *command, Error *error);
+int goal_pursue(Engine *engine);
+void goal_stop(Engine *engine, StopReason why, const char *reason);
+void goal_count_ending(Engine *engine);
+int64_t goal_ms(const Engine *engine);
+bool goal_allows(const Engine *engine, RolloutId rollout); /* to go on now */
+
+/* walk.c. Both return whether a phase was finished. They invalidate Walk pointers. */
+bool walk_begin(Engine *engine);
+bool walk_advance(Engine *engine, Walk *walk);
+void walks_abandon(Engine *engine, NodeId within, const char *reason);
+void walks_tidy(Engine *engine);
+
+/* expand.c, evaluate.c */
+void expand_begin(Engine *engine, Walk *walk);
+void evaluate_begin(Engine *engine, const Walk *walk);
+
+/* jobs.c. jobs_launch() names the budget that holds every job back, or returns NULL. */
+void jobs_add(Engine *engine, Job job);
+const char *jobs_launch(Engine *engine);
+bool jobs_awaited_by(const Engine *engine, RolloutId rollout);
+void jobs_cancel(Engine *engine, NodeId within);   /* all about that subtree */
+void jobs_recall(Engine *engine);                  /* cancels their calls, but keeps them waiting */
+int jobs_context(const Engine *engine, Role role); /* 0 if unknown */
+int64_t job_prompt_tokens(const ChatRequest *request);
+
+/* cues.c. Adds the notes for a prompt after `parent`, and lists their entries. */
+void cues_word(const State *state, NodeId parent, int64_t room, Text *notes, EntryList *entries);
+
+/* recall.c */
+void recall_step(Engine *engine, NodeId id);
+void recall_repeat(Engine *engine, NodeId id);
+NodeId recall_first(Engine *engine, NodeId id);
+bool recall_reopen(Engine *engine);
+
+/* learn.c */
+void learn_from_score(Engine *engine, NodeId id, const Opinion *opinion);
+void learn_from_ending(Engine *engine, NodeId id);
+char *learn_lesson(const Node *node, const char *reason);
+
+/* manager.c. `entry` is an EVENT_ENTRY without its id; the result is the id that it ends up with.
+ */
+EntryId manager_file(Engine *engine, Event entry);
+
+/* edits.c */
+bool edit_obey(Engine *engine, const Command *command, Text *report, Error *error);

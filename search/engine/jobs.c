@@ -1,0 +1,275 @@
+/* Calls to models: in order, within the budgets, each recorded as it goes. A fault of the server
+ * stops the search and leaves the job waiting, so that `run` takes it up again. */
+#include "search/engine/inside.h"
+
+#include "search/base/utf8.h"
+
+#include <inttypes.h>
+
+enum { STREAM_TAIL = 1024, TOKENS_PER_MESSAGE = 4 };
+
+static Endpoint *endpoint_of(const Job *job)
+{
+    return job->engine->setup.endpoints[job->type->role];
+}
+
+static ClientLimits limits_of(const Engine *engine)
+{
+    const Options *options = &engine->state.options;
+    return (ClientLimits){(int)options->timeout, (int)options->retries,
+                          (size_t)options->limit_reply};
+}
+
+void jobs_add(Engine *engine, Job job)
+{
+    Job *added = NEW(Job);
+    *added = job;
+    added->engine = engine;
+    VEC_PUSH(&engine->jobs, added);
+}
+
+static void job_remove(Job *job)
+{
+    VEC_EACH(slot, &job->engine->jobs) {
+        if (*slot == job) {
+            VEC_REMOVE(&job->engine->jobs, slot);
+            break;
+        }
+    }
+    VEC_FREE(&job->entries);
+    free(job);
+}
+
+bool jobs_awaited_by(const Engine *engine, RolloutId rollout)
+{
+    VEC_EACH(job, &engine->jobs)
+        if ((*job)->rollout == rollout)
+            return true;
+    return false;
+}
+
+static void record_reply(const Job *job, ReplyOutcome outcome, const ChatReply *reply)
+{
+    emit(job->engine, (Event){EVENT_REPLY, .call = job->call,
+                              .reason = reply->error.kind ? reply->error.message : NULL,
+                              .paper = {
+                                  .body = reply->content.data,
+                                  .reasoning = reply->reasoning.data,
+                                  .raw = reply->raw.data,
+                                  .outcome = outcome,
+                                  .estimated = reply->estimated,
+                                  .tokens = {reply->prompt_tokens, reply->completion_tokens,
+                                             reply->cached_tokens},
+                                  .ms = goal_ms(job->engine),
+                              }});
+}
+
+static void on_sent(void *context, const char *body)
+{
+    const Job *job = context;
+    emit(job->engine, (Event){EVENT_REQUEST, .call = job->call, .paper.body = body});
+}
+
+static void stream(const Job *job, const char *lead, const char *text, size_t length)
+{
+    size_t start = length > STREAM_TAIL ? utf8_prefix(text, length - STREAM_TAIL) : 0;
+    if (!engine_is_backed_up(job->engine))
+        post(job->engine, (Message){MESSAGE_STREAM, .event.call = job->call,
+                                    .text = string_format("%s%s", lead, text + start)});
+}
+
+static bool on_grew(void *context, const ChatReply *so_far)
+{
+    const Job *job = context;
+    const Text *said = so_far->content.length ? &so_far->content : &so_far->reasoning;
+    bool thinking = said == &so_far->reasoning && said->length;
+    stream(job, thinking ? "(thinking) " : "", text_string(said), said->length);
+    return !job->type->heard_enough || !job->type->heard_enough(job->engine, job, so_far);
+}
+
+static void on_retrying(void *context, const ChatReply *failed)
+{
+    record_reply(context, REPLY_RETRIED, failed);
+    stream(context, "(retrying) ", failed->error.message, 0);
+}
+
+static void on_done(void *context, const ChatReply *reply)
+{
+    Job *job = context;
+    bool failed = reply->outcome == CHAT_FAILED || reply->outcome == CHAT_REFUSED;
+    job->transfer = NULL;
+    record_reply(job, failed ? REPLY_FAILED : REPLY_DONE, reply);
+    if (reply->outcome == CHAT_FAILED) {
+        emit(job->engine, (Event){EVENT_ERROR, .node = job->node, .call = job->call,
+                                  .name = "server", .reason = reply->error.message});
+        goal_stop(job->engine, STOP_FAILED, reply->error.message);
+        return;
+    }
+    job->type->finish(job->engine, job, reply, failed ? &reply->error : NULL);
+    job_remove(job);
+}
+
+static void on_met(void *context, const ChatReply *reply)
+{
+    Engine *engine = context;
+    engine->meeting = NULL;
+    if (reply->outcome == CHAT_FAILED)
+        goal_stop(engine, STOP_FAILED, reply->error.message);
+    else if (engine->goal.running)
+        post(engine, (Message){.type = MESSAGE_STATUS});
+}
+
+static void meet(Engine *engine, Endpoint *endpoint)
+{
+    static const ChatListener listener = {.done = on_met};
+    ClientLimits limits = limits_of(engine);
+    if (engine->meeting)
+        return;
+    engine->meeting = client_meet(engine->client, endpoint, &limits, &listener, engine);
+    post(engine, (Message){MESSAGE_STATUS,
+                           .text = string_format("connecting to %s", endpoint_place(endpoint))});
+}
+
+int jobs_context(const Engine *engine, Role role)
+{
+    int64_t context = engine->state.options.context;
+    return context ? (int)context : endpoint_context(engine->setup.endpoints[role]);
+}
+
+int64_t job_prompt_tokens(const ChatRequest *request)
+{
+    int64_t tokens = 0;
+    VEC_EACH(message, &request->messages)
+        tokens += chat_estimate_tokens(message->content) + TOKENS_PER_MESSAGE;
+    return tokens;
+}
+
+/* Some servers drop the start of a long prompt in silence, so an overflow is caught here. */
+static bool fit_context(const Job *job, ChatRequest *request, Error *error)
+{
+    int context = jobs_context(job->engine, job->type->role);
+    int64_t prompt = job_prompt_tokens(request);
+    if (context && prompt >= context)
+        return fail(error,
+                    "the prompt, about %" PRId64 " tokens, does not fit a context of %d; give the "
+                    "server more, and say so with `set context N`",
+                    prompt, context);
+    if (context)
+        request->max_tokens = (int)MIN_OF(request->max_tokens, context - prompt);
+    return true;
+}
+
+static void send_request(Job *job, const ChatRequest *request)
+{
+    static const ChatListener listener = {on_sent, on_grew, on_retrying, on_done};
+    Engine *engine = job->engine;
+    job->call = (CallId)engine->state.ledger.calls.count + 1;
+    job->reserved = request->max_tokens;
+    emit(engine, (Event){EVENT_CALL, .call = job->call, .rollout = job->rollout, .node = job->node,
+                         .name = endpoint_model(endpoint_of(job)), .called.role = job->type->role});
+    VEC_EACH(entry, &job->entries)
+        emit(engine, (Event){EVENT_CUE, .call = job->call, .entry = *entry});
+    ClientLimits limits = limits_of(engine);
+    job->transfer = client_send(engine->client, endpoint_of(job), request, &limits, &listener, job);
+}
+
+typedef struct {
+    int64_t calls, on_endpoint, reserved;
+} Flight;
+
+static Flight in_flight(const Engine *engine, const Endpoint *endpoint)
+{
+    Flight flight = {0};
+    VEC_EACH(job, &engine->jobs) {
+        if (!(*job)->transfer)
+            continue;
+        flight.calls++;
+        flight.on_endpoint += endpoint_of(*job) == endpoint;
+        flight.reserved += (*job)->reserved;
+    }
+    return flight;
+}
+
+/* Tokens are reserved before they are spent, so max-tokens is never passed: near the end, calls go
+ * one at a time, and the last is cut short. Returns whether the job is still in the list. */
+static bool launch(Job *job, Flight flight)
+{
+    Engine *engine = job->engine;
+    const Options *options = &engine->state.options;
+    ChatRequest request = {0};
+    Error error;
+    job->type->ask(engine, job, &request);
+    request.seed = job->seed;
+    request.max_tokens += request.think ? (int)options->think_tokens : 0;
+
+    bool fits = fit_context(job, &request, &error);
+    int64_t left = options->max_tokens - engine->state.ledger.total.tokens.completion;
+    if (options->max_tokens && !flight.calls)
+        request.max_tokens = (int)MIN_OF(request.max_tokens, left);
+    if (!fits) {
+        job->call = 0;
+        job->type->finish(engine, job, NULL, &error);
+        job_remove(job);
+    } else if (!options->max_tokens || flight.reserved + request.max_tokens <= left) {
+        send_request(job, &request);
+    }
+    chat_request_free(&request);
+    return fits;
+}
+
+static const char *spent_budget(const Engine *engine)
+{
+    const Options *options = &engine->state.options;
+    const Cost *cost = &engine->state.ledger.total;
+    if (options->max_calls && cost->calls >= options->max_calls)
+        return "max-calls";
+    if (options->max_tokens && cost->tokens.completion >= options->max_tokens)
+        return "max-tokens";
+    return NULL;
+}
+
+const char *jobs_launch(Engine *engine)
+{
+    for (size_t i = 0; i < engine->jobs.count; i++) {
+        Job *job = engine->jobs.at[i];
+        Endpoint *endpoint = endpoint_of(job);
+        if (job->transfer || !goal_allows(engine, job->rollout))
+            continue;
+        Flight flight = in_flight(engine, endpoint);
+        if (spent_budget(engine))
+            return flight.calls ? NULL : spent_budget(engine);
+        if (flight.calls >= engine->state.options.parallel)
+            break;
+        if (!endpoint_is_met(endpoint))
+            meet(engine, endpoint);
+        else if (!endpoint_slots(endpoint) || flight.on_endpoint < endpoint_slots(endpoint))
+            i -= !launch(job, flight);
+    }
+    return NULL;
+}
+
+static void recall(Job *job)
+{
+    if (!job->transfer)
+        return;
+    client_cancel(job->engine->client, job->transfer);
+    job->transfer = NULL;
+    record_reply(job, REPLY_CANCELLED, &(ChatReply){0});
+}
+
+void jobs_recall(Engine *engine)
+{
+    VEC_EACH(job, &engine->jobs)
+        recall(*job);
+}
+
+void jobs_cancel(Engine *engine, NodeId within)
+{
+    for (size_t i = engine->jobs.count; i--;) {
+        Job *job = engine->jobs.at[i];
+        if (tree_is_within(&engine->state.tree, job->node, within)) {
+            recall(job);
+            job_remove(job);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+/* What the memories, and the rest of the tree, already know of a new step. */
+#include "search/engine/inside.h"
+
+#include "search/base/words.h"
+
+/* The share of words from which two steps count as alike. */
+#define ALIKE 0.6
+
+static void match(Engine *engine, NodeId id, const Entry *entry)
+{
+    if (!state_uses_entry(&engine->state, entry) ||
+        memory_touch(&engine->state.tree, node_of(engine, id), entry->id))
+        return;
+    emit(engine, (Event){EVENT_MATCH, .node = id, .entry = entry->id, .value = entry->bias});
+    if (entry->effect == EFFECT_PRUNE && !node_of(engine, id)->prunes)
+        emit(engine, (Event){EVENT_PRUNE, .node = id, .prune.by = PRUNE_FALLACY});
+}
+
+static void match_key(Engine *engine, NodeId id, Matcher matcher, uint64_t key)
+{
+    const Memory *memory = &engine->state.memory;
+    for (const Entry *entry = memory_find(memory, matcher, key); entry;
+         entry = memory_find_next(memory, entry))
+        match(engine, id, entry);
+}
+
+/* Only the likest entry counts, and never one from the step's own path: a step that merely echoes
+ * the one before it has earned nothing. */
+static void match_likeness(Engine *engine, NodeId id)
+{
+    const State *state = &engine->state;
+    const Entry *likest = NULL;
+    double highest = ALIKE;
+    WordSet step = {0}, lesson = {0};
+    words_collect(&step, node_of(engine, id)->text);
+    VEC_EACH(live, &state->memory.live) {
+        const Entry *entry = memory_entry(&state->memory, *live);
+        if (entry->matcher != MATCHER_LIKENESS || tree_is_within(&state->tree, id, entry->node) ||
+            tree_inherited_prunes(&state->tree, entry->node))
+            continue;
+        words_collect(&lesson, entry->text);
+        double likeness = words_likeness(&step, &lesson);
+        if (likeness >= highest) {
+            likest = entry;
+            highest = likeness;
+        }
+    }
+    if (likest && likest->effect != EFFECT_PRUNE)
+        match(engine, id, likest);
+    VEC_FREE(&step);
+    VEC_FREE(&lesson);
+}
+
+/* The node that stands for this one's state: the first to reach it that the user has not pruned. */
+NodeId recall_first(Engine *engine, NodeId id)
+{
+    const Node *node = node_of(engine, id);
+    if (!engine->domain->exact || node->end != END_NONE)
+        return id;
+    NodeId first = map_get(&engine->firsts, node->key);
+    if (first && !tree_is_withdrawn(&engine->state.tree, first))
+        return first;
+    map_put(&engine->firsts, node->key, id);
+    return id;
+}
+
+void recall_step(Engine *engine, NodeId id)
+{
+    match_key(engine, id, MATCHER_ANYWHERE, node_of(engine, id)->key);
+    if (node_of(engine, id)->prunes)
+        return;
+    NodeId first = engine->state.options.transpositions ? recall_first(engine, id) : id;
+    if (first != id) {
+        emit(engine, (Event){EVENT_PRUNE, .node = id, .prune = {PRUNE_TWIN, first}});
+        return;
+    }
+    Patterns patterns = {0};
+    if (engine->domain->patterns && engine->state.memory.live.count)
+        patterns = engine->domain->patterns(&engine->state, id);
+    for (size_t i = 0; i < patterns.count; i++)
+        match_key(engine, id, MATCHER_PATTERN, patterns.keys[i]);
+    if (engine->domain->ask)
+        match_likeness(engine, id);
+}
+
+/* The model has made a known mistake again. The node is pruned already; this counts the hit. */
+void recall_repeat(Engine *engine, NodeId id)
+{
+    const Memory *memory = &engine->state.memory;
+    const Node *node = node_of(engine, id);
+    const Entry *entry = memory_find(memory, MATCHER_STEP, memory_step_key(node));
+    if (!entry)
+        entry = memory_find(memory, MATCHER_ANYWHERE, node->key);
+    if (entry && entry->kind == KIND_FALLACY && node->prunes)
+        emit(engine, (Event){EVENT_MATCH, .node = id, .entry = entry->id});
+}
+
+/* A scorer can be wrong. With nothing else left and no answer, its best reject gets a chance. */
+bool recall_reopen(Engine *engine)
+{
+    const Tree *tree = &engine->state.tree;
+    while (tree_node(tree, NODE_ROOT)->closed) {
+        VEC_EACH(id, &tree->answers)
+            if (!tree_inherited_prunes(tree, *id))
+                return false;
+        NodeId best = NODE_NONE;
+        for (NodeId id = 1; id < tree->nodes.count; id++) {
+            const Node *node = tree_node(tree, id);
+            if (node->prunes == 1U << PRUNE_SCORER &&
+                (best == NODE_NONE || node->score > tree_node(tree, best)->score) &&
+                !tree_inherited_prunes(tree, node->parent))
+                best = id;
+        }
+        if (best == NODE_NONE)
+            return false;
+        emit(engine, (Event){EVENT_RESTORE, .node = best, .prune.by = PRUNE_SCORER,
+                             .reason = "nothing else is left, and the scorer may be wrong"});
+    }
+    return true;
+}

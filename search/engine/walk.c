@@ -1,0 +1,166 @@
+/* One rollout, as a small state machine:
+ *
+ *   select --> expand --> evaluate --> select the best new step --> ... --> back up
+ *
+ * A phase that needs a model adds jobs, and is finished on the first turn after the last of them.
+ */
+#include "search/engine/inside.h"
+
+#include "search/core/priority.h"
+
+#include <math.h>
+
+/* A step whose rollout was cut short has yet to be scored; a closed one ends the trajectory. */
+static void arrive(const Engine *engine, Walk *walk, NodeId id)
+{
+    const Node *node = node_of(engine, id);
+    walk->node = id;
+    walk->next = node->closed ? PHASE_BACKUP : !node->evaluated ? PHASE_EVALUATE : PHASE_EXPAND;
+}
+
+static void walk_end(Engine *engine, Walk *walk, Event event)
+{
+    event.rollout = walk->id;
+    event.node = walk->node;
+    VEC_REMOVE(&engine->walks, walk);
+    emit(engine, event);
+    goal_count_ending(engine);
+}
+
+bool walk_begin(Engine *engine)
+{
+    NodeId leaf = priority_leaf(&engine->state, NODE_ROOT);
+    if (leaf == NODE_NONE)
+        return false;
+    RolloutId id = engine->state.rollouts + 1;
+    emit(engine, (Event){EVENT_SELECT, .rollout = id, .node = leaf});
+    Walk walk = {.id = id, .random = {(uint64_t)engine->state.options.seed, id, 0}};
+    arrive(engine, &walk, leaf);
+    VEC_PUSH(&engine->walks, walk);
+    return true;
+}
+
+/* How much the greedy descent wants a step. With no score to go by, the playout is random. */
+static double appeal(const Engine *engine, Walk *walk, const Node *node)
+{
+    const State *state = &engine->state;
+    if (node->end == END_SOLVED || node->end == END_DEAD)
+        return node->end == END_SOLVED ? INFINITY : -2;
+    if (node->score == SCORE_NONE)
+        return random_unit(&walk->random);
+    return score_to_real(node->score + memory_bias(&state->memory, &state->tree, node));
+}
+
+/* The most appealing child that no rollout has entered, among the pruned or the unpruned. */
+static NodeId best_untried(const Engine *engine, Walk *walk, bool pruned)
+{
+    NodeId best = NODE_NONE;
+    double highest = -INFINITY;
+    CHILD_EACH(child, &engine->state.tree, walk->node) {
+        const Node *node = node_of(engine, child);
+        bool enterable = node->evaluated && (!node->closed || node->rollout == walk->id);
+        if (!enterable || node->visits || node->load || (node->prunes != 0) != pruned ||
+            node_pruned_by(node, PRUNE_USER))
+            continue;
+        double value = appeal(engine, walk, node);
+        if (value > highest) {
+            best = child;
+            highest = value;
+        }
+    }
+    return best;
+}
+
+/* Goes to the best new step; failing that, on by UCT; failing that, to a dead end just found.
+ * If the expansion gave nothing at all, it is tried once more before the path is given up. */
+static void descend(Engine *engine, Walk *walk)
+{
+    NodeId next = best_untried(engine, walk, false);
+    if (next == NODE_NONE)
+        next = priority_leaf(&engine->state, priority_best_child(&engine->state, walk->node));
+    if (next == NODE_NONE)
+        next = best_untried(engine, walk, true);
+    if (next == NODE_NONE && !walk->retried && priority_widens(&engine->state, walk->node))
+        next = walk->node;
+    if (next == NODE_NONE) {
+        walk_end(engine, walk, (Event){EVENT_ABANDON, .reason = "it found no new step"});
+        return;
+    }
+    walk->retried = next == walk->node;
+    emit(engine, (Event){EVENT_DESCEND, .rollout = walk->id, .node = next});
+    arrive(engine, walk, next);
+}
+
+static void back_up(Engine *engine, Walk *walk)
+{
+    NodeId id = walk->node;
+    const Node *node = node_of(engine, id);
+    Score reward = node->prunes || node->reward == SCORE_NONE ? 0 : node->reward;
+    walk_end(engine, walk, (Event){EVENT_BACKUP, .value = reward});
+    learn_from_ending(engine, id);
+}
+
+static void finish_evaluation(Engine *engine, Walk *walk)
+{
+    bool scored_itself = !node_of(engine, walk->node)->evaluated;
+    emit(engine, (Event){EVENT_EVALUATE, .rollout = walk->id, .node = walk->node});
+    walk->next = PHASE_SELECT;
+    if (scored_itself && node_of(engine, walk->node)->closed)
+        walk->next = PHASE_BACKUP;
+    else if (scored_itself)
+        walk->next = PHASE_EXPAND;
+}
+
+static bool work(Engine *engine, Walk *walk)
+{
+    if (!walk->working && walk->next == PHASE_EXPAND)
+        expand_begin(engine, walk);
+    else if (!walk->working)
+        evaluate_begin(engine, walk);
+    walk->working = jobs_awaited_by(engine, walk->id);
+    if (walk->working)
+        return false;
+
+    if (walk->next == PHASE_EVALUATE) {
+        finish_evaluation(engine, walk);
+        return true;
+    }
+    emit(engine, (Event){EVENT_EXPAND, .rollout = walk->id, .node = walk->node,
+                         .expand.complete = walk->complete});
+    walk->next = PHASE_EVALUATE;
+    return true;
+}
+
+bool walk_advance(Engine *engine, Walk *walk)
+{
+    if (walk->next == PHASE_EXPAND || walk->next == PHASE_EVALUATE)
+        return work(engine, walk);
+    if (walk->next == PHASE_SELECT)
+        descend(engine, walk);
+    else
+        back_up(engine, walk);
+    return true;
+}
+
+void walks_abandon(Engine *engine, NodeId within, const char *reason)
+{
+    jobs_cancel(engine, within);
+    for (size_t i = engine->walks.count; i--;)
+        if (tree_is_within(&engine->state.tree, engine->walks.at[i].node, within))
+            walk_end(engine, &engine->walks.at[i], (Event){EVENT_ABANDON, .reason = reason});
+}
+
+void walks_tidy(Engine *engine)
+{
+    const State *state = &engine->state;
+    if (engine->tidy)
+        return;
+    engine->tidy = true;
+    for (CallId call = 1; call <= state->ledger.calls.count; call++)
+        if (ledger_call(&state->ledger, call)->open)
+            emit(engine, (Event){EVENT_REPLY, .call = call,
+                                 .paper = {.outcome = REPLY_CANCELLED, .ms = state->ms}});
+    while (state->open.count)
+        emit(engine, (Event){EVENT_ABANDON, .rollout = state->open.at[0].id,
+                             .node = state->open.at[0].node, .reason = "the session was resumed"});
+}

@@ -1,0 +1,127 @@
+#include "search/base/words.h"
+#include "search/llm/chat.h"
+#include "search/prm/scorers.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const struct {
+    const char *label;
+    double value;
+} grades[] = {{"Perfect", 0.9}, {"Good", 0.7}, {"Fair", 0.5}, {"Poor", 0.3}, {"Bad", 0.1}};
+
+enum { GRADE_COUNT = COUNT_OF(grades), GRADE_TOKENS = 4, ALTERNATIVES = 10, REASON_BYTES = 600 };
+
+/* The memories are never in this prompt: the judge must not be told what to think. */
+static void ask(const Domain *domain, const State *state, NodeId id, ChatRequest *request)
+{
+    const Node *node = tree_node(&state->tree, id);
+    Text problem = {0}, steps = {0}, prompt = {0};
+    domain->describe(state_problem(state), &problem);
+    steps_add_numbered(&steps, &state->tree, node->parent);
+    template_fill(&prompt, state_template(state, TEMPLATE_JUDGE),
+                  (Blank[]){{"problem", text_string(&problem)},
+                            {"steps", text_string(&steps)},
+                            {"step", node->text},
+                            {NULL, NULL}});
+    chat_add(request, CHAT_USER, text_string(&prompt));
+    request->max_tokens = GRADE_TOKENS + (int)state->options.reason_tokens;
+    request->alternatives = ALTERNATIVES;
+    text_free(&problem);
+    text_free(&steps);
+    text_free(&prompt);
+}
+
+static size_t word_length(const char *at)
+{
+    size_t length = 0;
+    while (is_letter(at[length]))
+        length++;
+    return length;
+}
+
+static const char *skip_markup(const char *at)
+{
+    return at + strspn(at, " \t\r\n*_#`\"'[(");
+}
+
+/* The grade that a word is, or with `partly` that it starts: a label may be several tokens. */
+static int grade_of(const char *word, bool partly)
+{
+    size_t length = word_length(word);
+    for (int i = 0; length >= 2 && i < GRADE_COUNT; i++)
+        if (strncasecmp(word, grades[i].label, length) == 0 && (partly || !grades[i].label[length]))
+            return i;
+    return -1;
+}
+
+/* The first word; or else the one label that is set apart as a verdict, as in "Grade: Good" or
+ * "The step is **Bad**". A "good" in running prose may well follow a "not". */
+static const char *find_label(const char *reply)
+{
+    const char *first = skip_markup(reply), *found = NULL;
+    if (grade_of(first, false) >= 0)
+        return first;
+    for (const char *at = first; *at; at += MAX_OF(word_length(at), 1)) {
+        if (grade_of(at, false) < 0)
+            continue;
+        const char *before = at;
+        while (before > reply && strchr(" *\"", before[-1]))
+            before--;
+        if (*at == to_lower(*at) && !(before > reply && before[-1] == ':'))
+            continue;
+        if (found && grade_of(found, false) != grade_of(at, false))
+            return NULL;
+        found = found ? found : at;
+    }
+    return found;
+}
+
+/* The mean grade under the model's own odds, if most of them lie on the labels. */
+static bool expect(const ChatReply *reply, double *value)
+{
+    double mass = 0, sum = 0;
+    VEC_EACH(alternative, &reply->alternatives) {
+        int grade = grade_of(skip_markup(alternative->token), true);
+        if (grade < 0)
+            continue;
+        mass += alternative->probability;
+        sum += alternative->probability * grades[grade].value;
+    }
+    if (!(mass >= 0.5 && mass < 2))
+        return false;
+    *value = sum / mass;
+    return true;
+}
+
+static bool read_grade(const ChatReply *reply, Opinion *opinion, Error *error)
+{
+    const char *content = text_string(&reply->content), *label = find_label(content);
+    if (!label) {
+        words_add_line(&opinion->reason, content, REASON_BYTES / 4);
+        if (!opinion->reason.length && reply->reasoning.length)
+            return fail(error,
+                        "the model thought and gave no grade; `set judge-think on` gives it room");
+        return fail(error, "the reply has no grade from Perfect to Bad: \"%s\"",
+                    text_string(&opinion->reason));
+    }
+    double value = grades[grade_of(label, false)].value;
+    bool leads = label == skip_markup(content);
+    if (leads)
+        expect(reply, &value);
+    opinion->value = score_from_real(value);
+
+    const char *rest = label + word_length(label);
+    rest += strspn(rest, " \t\r\n*_`\"'])-.,:;!");
+    words_add_line(&opinion->reason, leads || *rest ? rest : content, REASON_BYTES);
+    if (opinion->reason.length && reply->outcome == CHAT_TRUNCATED)
+        text_add(&opinion->reason, "...");
+    return true;
+}
+
+const Scorer judge_scorer = {
+    .name = "judge",
+    .help = "a chat model grades the step Perfect, Good, Fair, Poor or Bad: 0.9 down to 0.1",
+    .ask = ask,
+    .read = read_grade,
+};
