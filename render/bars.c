@@ -1,0 +1,206 @@
+#include "render/bars.h"
+
+#include "render/pieces.h"
+#include "render/story.h"
+#include "search/core/votes.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { ROOMY_WIDTH = 110, MESSAGE_ROWS = 4 };
+
+static void add_badge(Page *line, const State *state, const View *view)
+{
+    NodeId winner = votes_winner(state);
+    bool solved = winner != NODE_NONE && tree_node(&state->tree, winner)->end == END_SOLVED;
+    if (view->running)
+        page_add(line, STYLE_BADGE_ACTIVE, " RUNNING ");
+    else if (state->stopped == STOP_FAILED)
+        page_add(line, STYLE_BADGE_BAD, " PAUSED on an error ");
+    else if (state->stopped == STOP_SETTLED && votes_settled(state))
+        page_add(line, STYLE_BADGE_GOOD, solved ? " SOLVED " : " SETTLED ");
+    else if (state->stopped == STOP_BUDGET ||
+             (state->stopped == STOP_EXHAUSTED && tree_node(&state->tree, NODE_ROOT)->closed))
+        page_add(line, STYLE_BADGE, " STOPPED ");
+    else
+        page_add(line, STYLE_BADGE, " PAUSED ");
+}
+
+/* What a model is being asked to do now, or else the phase that was last finished. */
+static int current_phase(const State *state, const View *view)
+{
+    VEC_EACH(pending, &view->pending) {
+        Role role = ledger_call(&state->ledger, pending->call)->role;
+        if (role != ROLE_MEMORY)
+            return role == ROLE_POLICY ? PHASE_EXPAND : PHASE_EVALUATE;
+    }
+    switch (state->last_move.type) {
+    case EVENT_SELECT:
+    case EVENT_DESCEND:
+        return PHASE_SELECT;
+    case EVENT_EXPAND:
+        return PHASE_EXPAND;
+    case EVENT_EVALUATE:
+        return PHASE_EVALUATE;
+    case EVENT_BACKUP:
+        return PHASE_BACKUP;
+    default:
+        return -1;
+    }
+}
+
+static void add_phases(Page *line, const State *state, const View *view)
+{
+    static const struct {
+        const char *brief, *name, *current;
+    } phases[PHASE_COUNT] = {{"sel", "select", "[SELECT]"},
+                             {"exp", "expand", "[EXPAND]"},
+                             {"eval", "evaluate", "[EVALUATE]"},
+                             {"back", "backup", "[BACKUP]"}};
+    int current = current_phase(state, view);
+    for (int i = 0; i < PHASE_COUNT; i++)
+        page_addf(line, i == current ? STYLE_KEY : STYLE_DIM, " %s",
+                  i == current                 ? phases[i].current
+                  : view->width >= ROOMY_WIDTH ? phases[i].name
+                                               : phases[i].brief);
+}
+
+static void add_leader(Page *line, const State *state)
+{
+    Tally tally = tally_count(state);
+    const Candidate *leader = tally.candidates.at;
+    if (leader) {
+        page_add(line, STYLE_DIM, leader->exact ? "" : "best ");
+        page_add_step(line, STYLE_BEST, tree_node(&state->tree, leader->best)->answer, false, true);
+        if (!leader->exact)
+            page_addf(line, STYLE_DIM, " (%u/%u)", leader->votes, tally.votes);
+    }
+    tally_free(&tally);
+}
+
+static void add_totals(Page *line, const State *state, const View *view)
+{
+    const Tokens *tokens = &state->ledger.total.tokens;
+    page_add_count(line, STYLE_PLAIN, (int64_t)state->tree.nodes.count);
+    page_addf(line, STYLE_DIM, " node%s", plural(state->tree.nodes.count));
+    if (state->ledger.total.calls) {
+        page_add(line, STYLE_PLAIN, "  ");
+        page_add_count(line, STYLE_PLAIN, tokens->prompt + tokens->completion);
+        page_add(line, STYLE_DIM, " tokens");
+    }
+    if (view->width >= ROOMY_WIDTH)
+        page_addf(line, STYLE_DIM, "  %s  c %g", state->options.method, state->options.c);
+}
+
+/* Draws `line` against the right end of `room` if it fits there, and takes that much of it. */
+static bool draw_right(Grid *grid, Rect *room, const Page *line)
+{
+    int width = page_width(line);
+    if (!width || width + 2 > room->width)
+        return !width;
+    grid_line(grid, (Rect){room->x + room->width - width, room->y, width, 1}, line);
+    room->width -= width + 2;
+    return true;
+}
+
+void bars_draw_status(Grid *grid, const State *state, const View *view)
+{
+    Page line = {0};
+    add_badge(&line, state, view);
+    page_add(&line, STYLE_DIM, " rollout ");
+    page_addf(&line, STYLE_PLAIN, "%u/%" PRId64 " ", state->rollouts, state->options.rollouts);
+    add_phases(&line, state, view);
+    page_add(&line, STYLE_ACTIVE, view->follow ? "  following" : "");
+    int used = grid_line(grid, (Rect){0, 0, grid->width, 1}, &line);
+
+    Rect room = {used, 0, grid->width - 1 - used, 1};
+    page_clear(&line);
+    add_leader(&line, state);
+    if (draw_right(grid, &room, &line)) {
+        page_clear(&line);
+        add_totals(&line, state, view);
+        draw_right(grid, &room, &line);
+    } else {
+        grid_line(grid, (Rect){room.x + 2, 0, room.width - 2, 1}, &line);
+    }
+    page_free(&line);
+}
+
+static void add_hint(Page *line, const Hint *hint)
+{
+    page_clear(line);
+    page_add(line, STYLE_KEY, hint->key);
+    page_addf(line, STYLE_PLAIN, " %s", hint->label);
+}
+
+/* The last hint, for help, always has its place. The others are shown while they fit. */
+static void draw_hints(Grid *grid, int y, const HintList *hints)
+{
+    Page line = {0};
+    Rect room = {1, y, grid->width - 2, 1};
+    if (hints->count) {
+        add_hint(&line, &hints->at[hints->count - 1]);
+        draw_right(grid, &room, &line);
+    }
+    for (size_t i = 0; i + 1 < hints->count; i++) {
+        add_hint(&line, &hints->at[i]);
+        if (page_width(&line) > room.width)
+            break;
+        int used = grid_line(grid, room, &line) + 2;
+        room.x += used;
+        room.width -= used;
+    }
+    page_free(&line);
+}
+
+/* A line longer than the screen scrolls, so that the point stays in sight. */
+static void draw_typing(Grid *grid, const Typing *typing)
+{
+    Page line = {0};
+    char *before = alloc_substring(typing->line, typing->point);
+    page_add(&line, STYLE_KEY, typing->prompt);
+    page_add(&line, STYLE_PLAIN, before);
+    int caret = page_width(&line);
+    page_add(&line, STYLE_PLAIN, typing->line + strlen(before));
+
+    Page shown = line;
+    for (; caret > grid->width - 3 && shown.glyphs.count; shown.glyphs.count--)
+        caret -= glyph_width(shown.glyphs.at++->character);
+    grid_text(grid, (Rect){1, grid->height - 2, grid->width - 2, 1}, STYLE_DIM, typing->help);
+    grid_line(grid, (Rect){0, grid->height - 1, grid->width, 1}, &shown);
+    grid->caret_x = caret;
+    grid->caret_y = grid->height - 1;
+    page_free(&line);
+    free(before);
+}
+
+static void draw_message(Grid *grid, const View *view, const Page *message)
+{
+    int rows = page_rows(message, grid->width - 2);
+    rows = MAX_OF(1, MIN_OF(rows, MESSAGE_ROWS));
+    Rect area = {1, grid->height - rows, grid->width - 2, rows};
+    if (rows > 1) {
+        grid_fill(grid, (Rect){0, area.y - 1, grid->width, rows + 1}, ' ', STYLE_PLAIN);
+        grid_fill(grid, (Rect){0, area.y - 2, grid->width, 1}, U'─', STYLE_RULE);
+    }
+    draw_hints(grid, area.y - 1, &view->hints);
+    grid_page(grid, area, message, 0);
+}
+
+void bars_draw_footer(Grid *grid, const State *state, const View *view)
+{
+    Page told = {0};
+    if (view->typing.prompt) {
+        draw_typing(grid, &view->typing);
+        return;
+    }
+    page_add_page(&told, &view->echo);
+    if (view->message.glyphs.count)
+        page_add_page(&told, &view->message);
+    else if (view->running && view->waiting)
+        page_addf(&told, STYLE_ACTIVE, "%s…", view->waiting);
+    else if (view->recent.count)
+        story_tell(&told, state, &view->recent.at[view->recent.count - 1]);
+    draw_message(grid, view, &told);
+    page_free(&told);
+}

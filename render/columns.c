@@ -1,0 +1,186 @@
+#include "render/columns.h"
+
+#include "render/pieces.h"
+#include "search/core/priority.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { SHARE_CELLS = 6 };
+
+static int digits(size_t number)
+{
+    return snprintf(NULL, 0, "%zu", number);
+}
+
+Sheet sheet_new(const State *state, bool wide, bool raw)
+{
+    return (Sheet){state,
+                   NODE_ROOT,
+                   best_line_end(state),
+                   MAX_OF(digits(state->tree.nodes.count), 3),
+                   MAX_OF(digits(state->rollouts), 3),
+                   wide,
+                   raw};
+}
+
+static bool is_best(const Sheet *sheet, NodeId id)
+{
+    return tree_is_within(&sheet->state->tree, sheet->best, id);
+}
+
+Style node_style(const Sheet *sheet, NodeId id)
+{
+    const Tree *tree = &sheet->state->tree;
+    const Node *node = tree_node(tree, id);
+    if (id == NODE_ROOT)
+        return STYLE_STRONG;
+    if (tree_inherited_prunes(tree, id))
+        return STYLE_DIM;
+    if (node->load)
+        return STYLE_ACTIVE;
+    if (is_best(sheet, id))
+        return tree_node(tree, sheet->best)->answer ? STYLE_BEST : STYLE_STRONG;
+    return node->end == END_DEAD ? STYLE_DIM : STYLE_PLAIN;
+}
+
+static Style number_style(const Node *node)
+{
+    return node->visits && !node->prunes ? STYLE_PLAIN : STYLE_DIM;
+}
+
+static void add_id(Page *row, const Sheet *sheet, NodeId id, const Node *node)
+{
+    page_addf(row, number_style(node), "%*u", sheet->id_width, id);
+}
+
+static void add_visits(Page *row, const Sheet *sheet, NodeId id, const Node *node)
+{
+    page_addf(row, number_style(node), "%*u", sheet->visits_width, node->visits);
+}
+
+static void add_share(Page *row, const Sheet *sheet, NodeId id, const Node *node)
+{
+    uint32_t all = id == NODE_ROOT ? 0 : tree_node(&sheet->state->tree, node->parent)->visits;
+    if (!all || !node->visits || node_pruned_by(node, PRUNE_USER))
+        page_addf(row, STYLE_PLAIN, "%*s", SHARE_CELLS, "");
+    else
+        page_add_bar(row, is_best(sheet, id) ? STYLE_GOOD : STYLE_DIM, (double)node->visits / all,
+                     SHARE_CELLS);
+}
+
+static void add_mean(Page *row, const Sheet *sheet, NodeId id, const Node *node)
+{
+    if (node->visits)
+        page_addf(row, number_style(node), "%.2f", node_mean(node));
+    else
+        page_add(row, STYLE_DIM, "   -");
+}
+
+static void add_priority(Page *row, const Sheet *sheet, NodeId id, const Node *node)
+{
+    if (id == NODE_ROOT || node->closed) {
+        page_add(row, STYLE_DIM, id == NODE_ROOT ? "     " : node->prunes ? "  off" : " done");
+        return;
+    }
+    double total = priority_of(sheet->state, id).total;
+    if (isinf(total))
+        page_add(row, STYLE_DIM, "  new");
+    else
+        page_addf(row, STYLE_PLAIN, "%5.*f", total < 99.9 ? 2 : 0, total);
+}
+
+static void add_score(Page *row, const Sheet *sheet, NodeId id, const Node *node)
+{
+    if (id == NODE_ROOT)
+        page_add(row, STYLE_PLAIN, "    ");
+    else
+        page_add_score(row, sheet->state, node->score);
+}
+
+static void add_mark(Page *row, const Sheet *sheet, NodeId id, const Node *node)
+{
+    Style style;
+    char mark = node_mark(sheet->state, node, &style);
+    page_addf(row, style, "%c", mark);
+}
+
+enum { ID_WIDTH = -1, VISITS_WIDTH = -2 };
+
+static const struct {
+    const char *heading;
+    int width;
+    bool wide_only;
+    void (*add)(Page *row, const Sheet *sheet, NodeId id, const Node *node);
+} columns[] = {
+    {"ID", ID_WIDTH, false, add_id},
+    {"N", VISITS_WIDTH, false, add_visits},
+    {"SHARE ", SHARE_CELLS, true, add_share},
+    {"Q", 4, false, add_mean},
+    {"UCT", 5, false, add_priority},
+    {"PRM", 4, false, add_score},
+    {"", 1, false, add_mark},
+};
+
+static void add_columns(Page *row, const Sheet *sheet, NodeId id, bool heading)
+{
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        int width = columns[i].width == ID_WIDTH       ? sheet->id_width
+                    : columns[i].width == VISITS_WIDTH ? sheet->visits_width
+                                                       : columns[i].width;
+        if (columns[i].wide_only && !sheet->wide)
+            continue;
+        if (id == NODE_NONE)
+            page_addf(row, STYLE_TITLE, "%*s", width, heading ? columns[i].heading : "");
+        else
+            columns[i].add(row, sheet, id, tree_node(&sheet->state->tree, id));
+        page_add(row, STYLE_PLAIN, " ");
+    }
+}
+
+void columns_add_heading(Page *row, const Sheet *sheet)
+{
+    add_columns(row, sheet, NODE_NONE, true);
+    page_add(row, STYLE_TITLE, "STEP");
+}
+
+void columns_add_numbers(Page *row, const Sheet *sheet, NodeId id)
+{
+    add_columns(row, sheet, id, false);
+}
+
+/* A line for each node on the way to `id`, itself included, that has a sibling still to come. */
+static void add_uprights(Page *row, const Sheet *sheet, NodeId id)
+{
+    const Tree *tree = &sheet->state->tree;
+    NodeList path = {0};
+    tree_path(tree, id, &path);
+    for (size_t i = tree_node(tree, sheet->top)->depth + 1U; i < path.count; i++)
+        page_add(row, STYLE_RULE,
+                 tree_node(tree, path.at[i])->next_sibling != NODE_NONE ? "│ " : "  ");
+    VEC_FREE(&path);
+}
+
+void columns_add_guides(Page *row, const Sheet *sheet, NodeId id, bool folded)
+{
+    if (id == sheet->top)
+        return;
+    const Node *node = tree_node(&sheet->state->tree, id);
+    bool last = node->next_sibling == NODE_NONE, best = is_best(sheet, id);
+    add_uprights(row, sheet, node->parent);
+    page_add(row, best ? STYLE_BEST : STYLE_RULE, best ? (last ? "┗" : "┡") : last ? "└" : "├");
+    page_add(row,
+             best     ? STYLE_BEST
+             : folded ? STYLE_PLAIN
+                      : STYLE_RULE,
+             folded ? "▸ "
+             : best ? "━ "
+                    : "─ ");
+}
+
+void columns_add_guides_under(Page *row, const Sheet *sheet, NodeId id)
+{
+    add_uprights(row, sheet, id);
+    page_add(row, STYLE_ACTIVE, "┊  ");
+}

@@ -1,0 +1,18 @@
+/* The same reports as JSON. Each function adds members to an object. Scripts depend on these
+ * names: add to them, and never rename. Unknown is null. */
+#pragma once
+
+#include "search/base/json.h"
+#include "search/core/state.h"
+
+void fields_status(cJSON *json, const State *state, bool running, const char *session);
+void fields_tree(cJSON *json, const State *state); /* `nodes` and `memory` */
+void fields_node(cJSON *json, const State *state, NodeId id);
+void fields_notes(cJSON *json, const State *state, NodeId id);
+void fields_why(cJSON *json, const State *state, NodeId id);
+void fields_memory(cJSON *json, const State *state);
+void fields_answers(cJSON *json, const State *state);
+void fields_paper(cJSON *json, const State *state, const Event *paper);
+
+/* Appends an empty object to an array. */
+cJSON *fields_new_item(cJSON *array);

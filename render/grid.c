@@ -1,0 +1,187 @@
+#include "render/grid.h"
+
+#include "search/base/utf8.h"
+
+#include <wchar.h>
+
+Grid grid_new(int width, int height, bool ascii)
+{
+    Grid grid = {alloc_zeroed((size_t)width * (size_t)height, sizeof(Cell)), width, height, ascii,
+                 .caret_y = -1};
+    grid_fill(&grid, (Rect){0, 0, width, height}, ' ', STYLE_PLAIN);
+    return grid;
+}
+
+void grid_free(Grid *grid)
+{
+    free(grid->cells);
+}
+
+int glyph_width(uint32_t character)
+{
+    int width = wcwidth((wchar_t)character);
+    return width < 0 ? 1 : width;
+}
+
+static bool is_inside(const Grid *grid, int x, int y)
+{
+    return x >= 0 && y >= 0 && x < grid->width && y < grid->height;
+}
+
+/* Returns the cells taken. A character that the locale cannot show becomes a question mark. */
+static int put(Grid *grid, int x, int y, uint32_t character, Style style)
+{
+    int width = glyph_width(character);
+    if (grid->ascii)
+        character = glyph_ascii(character);
+    if (wcwidth((wchar_t)character) < 0)
+        character = '?';
+    if (!width && is_inside(grid, x - 1, y))
+        grid_cell(grid, x - 1, y)->mark = character;
+    if (!width || !is_inside(grid, x, y) || !is_inside(grid, x + width - 1, y))
+        return width;
+
+    /* Half of a wide character must not outlive its other half. */
+    Cell *cell = grid_cell(grid, x, y);
+    if (x && !cell->character && cell[-1].character > 0x7F)
+        cell[-1].character = ' ';
+    if (x + width < grid->width && !cell[width].character)
+        cell[width].character = ' ';
+    cell[0] = (Cell){character, .style = (uint8_t)style};
+    if (width == 2)
+        cell[1] = (Cell){0, .style = (uint8_t)style};
+    return width;
+}
+
+void grid_fill(Grid *grid, Rect area, uint32_t character, Style style)
+{
+    for (int y = area.y; y < area.y + area.height; y++)
+        for (int x = area.x; x < area.x + area.width; x++)
+            put(grid, x, y, character, style);
+}
+
+void grid_select(Grid *grid, Rect area)
+{
+    for (int x = area.x; x < area.x + area.width; x++)
+        if (is_inside(grid, x, area.y))
+            grid_cell(grid, x, area.y)->selected = true;
+}
+
+static int width_of(const Glyph *from, const Glyph *to)
+{
+    int width = 0;
+    for (; from < to; from++)
+        width += glyph_width(from->character);
+    return width;
+}
+
+static int draw_row(Grid *grid, Rect area, const Glyph *from, const Glyph *to)
+{
+    bool cut = width_of(from, to) > area.width;
+    int x = 0;
+    for (; from < to && x + glyph_width(from->character) <= area.width - cut; from++)
+        x += put(grid, area.x + x, area.y, from->character, from->style);
+    if (cut && area.width > 0 && from < to)
+        x += put(grid, area.x + x, area.y, U'…', from->style);
+    return x;
+}
+
+static const Glyph *page_end(const Page *page)
+{
+    return page->glyphs.count ? page->glyphs.at + page->glyphs.count : page->glyphs.at;
+}
+
+static const Glyph *line_end(const Glyph *from, const Glyph *end)
+{
+    while (from < end && from->character != '\n')
+        from++;
+    return from;
+}
+
+int page_width(const Page *line)
+{
+    return width_of(line->glyphs.at, line_end(line->glyphs.at, page_end(line)));
+}
+
+int grid_line(Grid *grid, Rect area, const Page *line)
+{
+    return draw_row(grid, area, line->glyphs.at, line_end(line->glyphs.at, page_end(line)));
+}
+
+int grid_text(Grid *grid, Rect area, Style style, const char *text)
+{
+    Page line = {0};
+    page_add_clipped(&line, style, text);
+    int width = grid_line(grid, area, &line);
+    page_free(&line);
+    return width;
+}
+
+/* Where a row that starts at `from` ends: at the last space that fits, or else at the edge. */
+static const Glyph *row_end(const Glyph *from, const Glyph *to, int width)
+{
+    const Glyph *space = NULL;
+    for (const Glyph *at = from; at < to; at++) {
+        if (at->character == ' ' && at > from && at[-1].character != ' ')
+            space = at;
+        if (at->hang)
+            space = NULL;
+        if ((width -= glyph_width(at->character)) < 0)
+            return space ? space : MAX_OF(at, from + 1);
+    }
+    return to;
+}
+
+/* `row` counts from the top of `area`, and starts negative for rows scrolled out of sight. */
+static int draw_wrapped(Grid *grid, Rect area, const Glyph *from, const Glyph *to, int row)
+{
+    int hang = 0, indent = 0;
+    bool clip = false;
+    for (const Glyph *at = from; at < to; at++) {
+        clip |= at->clip;
+        hang = at->hang ? MIN_OF(width_of(from, at), area.width / 2) : hang;
+    }
+    do {
+        const Glyph *end = clip ? to : row_end(from, to, area.width - indent);
+        if (grid && row >= 0 && row < area.height)
+            draw_row(grid, (Rect){area.x + indent, area.y + row, area.width - indent, 1}, from,
+                     end);
+        for (from = end; from < to && from->character == ' ';)
+            from++;
+        indent = hang;
+        row++;
+    } while (from < to);
+    return row;
+}
+
+int grid_page(Grid *grid, Rect area, const Page *page, int skip)
+{
+    int row = -skip;
+    for (const Glyph *from = page->glyphs.at, *end = page_end(page); from < end;) {
+        const Glyph *to = line_end(from, end);
+        row = draw_wrapped(grid, area, from, to, row);
+        from = to + (to < end);
+    }
+    return row + skip;
+}
+
+int page_rows(const Page *page, int width)
+{
+    return grid_page(NULL, (Rect){.width = width}, page, 0);
+}
+
+void grid_write(const Grid *grid, Text *text)
+{
+    for (int y = 0; y < grid->height; y++) {
+        int width = grid->width;
+        while (width && grid_cell(grid, width - 1, y)->character == ' ')
+            width--;
+        for (const Cell *cell = grid_cell(grid, 0, y); width--; cell++) {
+            if (cell->character)
+                utf8_add(text, cell->character);
+            if (cell->mark)
+                utf8_add(text, cell->mark);
+        }
+        text_add_char(text, '\n');
+    }
+}

@@ -1,0 +1,136 @@
+#include "render/pieces.h"
+
+#include "render/maths.h"
+#include "search/core/votes.h"
+#include "search/engine/catalog.h"
+
+#include <inttypes.h>
+
+/* More than any row can show. */
+enum { CLIPPED_BYTES = 2048 };
+
+void page_add_step(Page *page, Style style, const char *text, bool raw, bool clipped)
+{
+    Text plain = {0};
+    if (!raw) {
+        maths_add_plain(&plain, text, clipped ? CLIPPED_BYTES : SIZE_MAX);
+        text_trim(&plain);
+        text = text_string(&plain);
+    }
+    (clipped ? page_add_clipped : page_add)(page, style, text);
+    text_free(&plain);
+}
+
+void page_add_node_text(Page *page, Style style, const State *state, NodeId id, bool raw,
+                        bool clipped)
+{
+    Text problem = {0};
+    Error unknown;
+    const Domain *domain = id == NODE_ROOT ? domain_find(state->domain, &unknown) : NULL;
+    if (domain)
+        domain->describe(state_problem(state), &problem);
+    page_add_step(page, style, domain ? text_string(&problem) : tree_node(&state->tree, id)->text,
+                  raw, clipped);
+    text_free(&problem);
+}
+
+void page_add_score(Page *page, const State *state, Score score)
+{
+    if (score == SCORE_NONE) {
+        page_add(page, STYLE_DIM, "   -");
+        return;
+    }
+    Style style = score <= score_from_real(state->options.tau_neg)   ? STYLE_BAD
+                  : score >= score_from_real(state->options.tau_pos) ? STYLE_GOOD
+                                                                     : STYLE_PLAIN;
+    page_addf(page, style, "%.2f", score_to_real(score));
+}
+
+void page_add_count(Page *page, Style style, int64_t count)
+{
+    if (count < 1000)
+        page_addf(page, style, "%" PRId64, count);
+    else if (count < 999500)
+        page_addf(page, style, "%.*fk", count < 9950, (double)count / 1e3);
+    else
+        page_addf(page, style, "%.*fM", count < 9950000, (double)count / 1e6);
+}
+
+void page_add_entry_name(Page *page, const Entry *entry)
+{
+    page_addf(page, entry->kind == KIND_FALLACY ? STYLE_BAD : STYLE_GOOD, "%c%u",
+              entry_letter(entry), entry->id);
+}
+
+static bool meets_fallacy(const State *state, const Node *node)
+{
+    const Tree *tree = &state->tree;
+    for (const Note *note = note_last(tree, node); note; note = note_previous(tree, note)) {
+        const Entry *entry = memory_noted(&state->memory, note);
+        if (entry && entry->kind == KIND_FALLACY)
+            return true;
+    }
+    return false;
+}
+
+char node_mark(const State *state, const Node *node, Style *style)
+{
+    const struct {
+        bool applies;
+        char mark;
+        Style style;
+    } marks[] = {
+        {node_pruned_by(node, PRUNE_USER), 'x', STYLE_USER},
+        {node_pruned_by(node, PRUNE_TWIN), '~', STYLE_DIM},
+        {node->prunes != 0, 'x', STYLE_BAD},
+        {node->answer != NULL, '=', STYLE_BEST},
+        {node->erred, '?', STYLE_BAD},
+        {meets_fallacy(state, node), '!', STYLE_BAD},
+        {true, ' ', STYLE_PLAIN},
+    };
+    size_t i = 0;
+    while (!marks[i].applies)
+        i++;
+    *style = marks[i].style;
+    return marks[i].mark;
+}
+
+const char *node_closure(const Node *node)
+{
+    static const char *const prunes[] = {
+        [PRUNE_USER] = "pruned by you",
+        [PRUNE_SCORER] = "pruned for its score",
+        [PRUNE_FALLACY] = "a known fallacy",
+        [PRUNE_TWIN] = "a repeated state",
+    };
+    for (PruneReason by = 0; by < PRUNE_REASON_COUNT; by++)
+        if (node_pruned_by(node, by))
+            return prunes[by];
+    if (!node->closed)
+        return NULL;
+    return node->answer ? "an answer" : node->end == END_DEAD ? "a dead end" : "exhausted";
+}
+
+static bool is_better(const Node *a, const Node *b)
+{
+    if (node_mean(a) != node_mean(b))
+        return node_mean(a) > node_mean(b);
+    return a->visits != b->visits ? a->visits > b->visits : a->score > b->score;
+}
+
+NodeId best_line_end(const State *state)
+{
+    const Tree *tree = &state->tree;
+    NodeId end = votes_winner(state);
+    for (NodeId next = end == NODE_NONE ? NODE_ROOT : NODE_NONE; next != NODE_NONE;) {
+        end = next;
+        next = NODE_NONE;
+        CHILD_EACH(child, tree, end) {
+            const Node *node = tree_node(tree, child);
+            if (node->visits && !node->closed &&
+                (next == NODE_NONE || is_better(node, tree_node(tree, next))))
+                next = child;
+        }
+    }
+    return end;
+}

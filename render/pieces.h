@@ -1,0 +1,29 @@
+/* The small pieces from which every report and pane is put together. */
+#pragma once
+
+#include "render/page.h"
+#include "search/core/state.h"
+
+/* Model text, with its LaTeX made plain unless `raw`; whole, or `clipped` to one line. */
+void page_add_step(Page *page, Style style, const char *text, bool raw, bool clipped);
+
+/* The same for a node. The root reads as its problem would be put to a person. */
+void page_add_node_text(Page *page, Style style, const State *state, NodeId id, bool raw,
+                        bool clipped);
+
+/* Four cells: 0.42, coloured by the thresholds; or a dash, never a 0, for no score. */
+void page_add_score(Page *page, const State *state, Score score);
+
+/* 950, 9.1k, 12M. */
+void page_add_count(Page *page, Style style, int64_t count);
+
+void page_add_entry_name(Page *page, const Entry *entry);
+
+/* The one character that says most about a node, and its style; a space if there is nothing. */
+char node_mark(const State *state, const Node *node, Style *style);
+
+/* In a word or two, why selection passes a node by; NULL if it does not. */
+const char *node_closure(const Node *node);
+
+/* Where the best line ends: at the final answer or, before there is one, down the best means. */
+NodeId best_line_end(const State *state);

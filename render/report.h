@@ -1,0 +1,37 @@
+/* Reports on a search, as pages. Each comes in two sizes: BRIEF for a pane of the screen, and FULL
+ * for the command of the same name. */
+#pragma once
+
+#include "render/page.h"
+#include "search/core/state.h"
+
+typedef enum { BRIEF, FULL } Size;
+
+/* report_node.c */
+void report_node(Page *page, const State *state, NodeId id, bool raw, Size size);
+void report_trajectory(Page *page, const State *state, NodeId id, bool raw, bool clipped);
+
+/* report_why.c: the choice among a node and its siblings; for the root, among its children. BRIEF
+ * lists at most `rows` of them. */
+void report_why(Page *page, const State *state, NodeId id, Size size, int rows);
+NodeId why_parent(const State *state, NodeId id);
+
+/* report_memory.c: the entries that touched `cursor` come first, and are marked. */
+void report_entries(Page *page, const State *state, Kind kind, NodeId cursor, Size size);
+size_t entries_count(const State *state, Kind kind);
+void report_memory(Page *page, const State *state);
+
+/* report_search.c */
+void report_answers(Page *page, const State *state, Size size);
+void report_status(Page *page, const State *state, bool running, const char *session);
+void report_outcome(Page *page, const State *state); /* one line: how it stands, and the answer */
+void report_solution(Page *page, const State *state);
+
+/* The whole tree, unfolded. It may be huge, so it goes straight to text. */
+void report_tree(Text *text, const State *state, bool ascii);
+
+/* report_call.c: a request or a reply that was read back whole. */
+void report_paper(Page *page, const State *state, const Event *paper);
+
+/* Whether a call made, scored or expanded a node. */
+bool call_concerns(const State *state, CallId call, NodeId id);

@@ -1,0 +1,148 @@
+#include "render/report.h"
+
+#include "render/columns.h"
+#include "render/pieces.h"
+#include "search/core/votes.h"
+
+#include <inttypes.h>
+
+enum { VOTE_CELLS = 8 };
+
+void report_answers(Page *page, const State *state, Size size)
+{
+    Tally tally = tally_count(state);
+    int64_t total = 0;
+    VEC_EACH(candidate, &tally.candidates)
+        total += candidate->weight;
+    VEC_EACH(candidate, &tally.candidates) {
+        bool leader = candidate == tally.candidates.at;
+        if (candidate->exact) {
+            page_add(page, STYLE_GOOD, "solved ");
+        } else {
+            page_add_bar(page, leader ? STYLE_GOOD : STYLE_DIM,
+                         total ? (double)candidate->weight / (double)total : 0, VOTE_CELLS);
+            page_addf(page, STYLE_PLAIN, " %2u vote%-1s ", candidate->votes,
+                      plural(candidate->votes));
+        }
+        if (size == FULL && !candidate->exact)
+            page_addf(page, STYLE_DIM, " weight %5.2f ", score_to_real(candidate->weight));
+        page_addf(page, STYLE_DIM, " #%-3u ", candidate->best);
+        page_add_step(page, leader ? STYLE_BEST : STYLE_PLAIN,
+                      tree_node(&state->tree, candidate->best)->answer, false, true);
+        page_end_line(page);
+    }
+    if (!tally.candidates.count)
+        page_add(page, STYLE_DIM,
+                 state->tree.answers.count ? "every answer so far is pruned\n" : "no answer yet\n");
+    tally_free(&tally);
+}
+
+static void add_totals(Page *page, const State *state)
+{
+    const Cost *cost = &state->ledger.total;
+    page_addf(page, STYLE_PLAIN, "%u rollout%s, %zu node%s", state->rollouts,
+              plural(state->rollouts), state->tree.nodes.count, plural(state->tree.nodes.count));
+    if (cost->calls)
+        page_addf(page, STYLE_PLAIN, ", %" PRId64 " call%s, %" PRId64 " + %" PRId64 " tokens",
+                  cost->calls, plural((uint64_t)cost->calls), cost->tokens.prompt,
+                  cost->tokens.completion);
+    page_addf(page, STYLE_PLAIN, ", %.1f s", (double)state->ms / 1000);
+}
+
+static void add_answer(Page *page, const State *state, const char *otherwise)
+{
+    NodeId winner = votes_winner(state);
+    if (winner == NODE_NONE)
+        page_add(page, STYLE_PLAIN, otherwise);
+    else
+        page_add(page, STYLE_BEST, tree_node(&state->tree, winner)->answer);
+}
+
+void report_outcome(Page *page, const State *state)
+{
+    page_addf(page, STYLE_PLAIN, "%s (", state->stop_reason ? state->stop_reason : "paused");
+    add_totals(page, state);
+    page_add(page, STYLE_PLAIN, votes_winner(state) == NODE_NONE ? ")" : "); the answer is ");
+    add_answer(page, state, "");
+}
+
+static void add_label(Page *page, const char *label)
+{
+    page_addf(page, STYLE_DIM, "%-14s", label);
+    page_hang(page);
+}
+
+void report_status(Page *page, const State *state, bool running, const char *session)
+{
+    add_label(page, "problem");
+    page_add_node_text(page, STYLE_PLAIN, state, NODE_ROOT, false, true);
+    page_end_line(page);
+    add_label(page, "search");
+    page_addf(page, STYLE_PLAIN, "%s: %s\n", state->options.method,
+              running              ? "running"
+              : state->stop_reason ? state->stop_reason
+                                   : "paused");
+    add_label(page, "answer");
+    add_answer(page, state, "none");
+    page_end_line(page);
+    add_label(page, "so far");
+    add_totals(page, state);
+    page_end_line(page);
+    add_label(page, "trajectories");
+    page_addf(page, STYLE_PLAIN, "%zu with an answer; the tree is %u deep\n",
+              state->tree.answers.count, state->tree.deepest);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const Cost *cost = &state->ledger.by_role[role];
+        if (!cost->calls)
+            continue;
+        add_label(page, role_names[role]);
+        page_addf(page, STYLE_PLAIN,
+                  "%" PRId64 " calls; %" PRId64 " prompt tokens (%" PRId64 " cached), %" PRId64
+                  " generated\n",
+                  cost->calls, cost->tokens.prompt, cost->tokens.cached, cost->tokens.completion);
+    }
+    add_label(page, "session");
+    page_addf(page, STYLE_PLAIN, "%s\n", session ? session : "not recorded");
+}
+
+void report_solution(Page *page, const State *state)
+{
+    NodeId winner = votes_winner(state);
+    NodeList path = {0};
+    tree_path(&state->tree, winner == NODE_NONE ? NODE_ROOT : winner, &path);
+    page_add_node_text(page, STYLE_STRONG, state, NODE_ROOT, true, false);
+    page_add(page, STYLE_PLAIN, "\n\n");
+    for (size_t i = 1; i < path.count; i++)
+        page_addf(page, STYLE_PLAIN, "%2zu. %s\n%s", i, tree_node(&state->tree, path.at[i])->text,
+                  i + 1 == path.count ? "\n" : "");
+    VEC_FREE(&path);
+
+    if (winner == NODE_NONE) {
+        page_addf(page, STYLE_PLAIN, "No answer: %s",
+                  state->stop_reason ? state->stop_reason : "paused");
+    } else {
+        page_add(page, STYLE_PLAIN, "Answer: ");
+        add_answer(page, state, "");
+    }
+    page_add(page, STYLE_PLAIN, "\n(");
+    add_totals(page, state);
+    page_add(page, STYLE_PLAIN, ")\n");
+}
+
+void report_tree(Text *text, const State *state, bool ascii)
+{
+    Sheet sheet = sheet_new(state, false, false);
+    Page row = {0};
+    columns_add_heading(&row, &sheet);
+    for (NodeId id = NODE_ROOT; id != NODE_NONE; id = tree_next(&state->tree, id, false)) {
+        page_end_line(&row);
+        page_write(&row, ascii, text);
+        page_clear(&row);
+        columns_add_numbers(&row, &sheet, id);
+        columns_add_guides(&row, &sheet, id, false);
+        page_add_node_text(&row, STYLE_PLAIN, state, id, false, true);
+    }
+    page_end_line(&row);
+    page_write(&row, ascii, text);
+    page_free(&row);
+}

@@ -1,0 +1,69 @@
+#include "render/view.h"
+
+#include "render/story.h"
+
+enum { RECENT_EVENTS = 64 };
+
+static Pending *find_pending(const View *view, CallId call)
+{
+    VEC_EACH(pending, &view->pending)
+        if (pending->call == call)
+            return pending;
+    return NULL;
+}
+
+void view_observe(View *view, const Event *event, bool live)
+{
+    if (story_tells(event)) {
+        if (view->recent.count == RECENT_EVENTS)
+            VEC_REMOVE(&view->recent, view->recent.at);
+        VEC_PUSH(&view->recent, *event);
+    }
+    Pending *pending = event->type == EVENT_REPLY ? find_pending(view, event->call) : NULL;
+    if (event->type == EVENT_CALL && live) {
+        VEC_PUSH(&view->pending, (Pending){event->call, view->now, NULL});
+    } else if (pending && event->paper.outcome != REPLY_RETRIED) {
+        free(pending->text);
+        VEC_REMOVE(&view->pending, pending);
+    } else if (event->type == EVENT_STOP) {
+        view->running = false;
+    }
+}
+
+void view_stream(View *view, CallId call, char *text)
+{
+    Pending *pending = find_pending(view, call);
+    free(pending ? pending->text : text);
+    if (pending)
+        pending->text = text;
+}
+
+void view_open_page(View *view, const char *title, Page *page)
+{
+    view_close_page(view);
+    view->title = alloc_string(title);
+    view->page = *page;
+    *page = (Page){0};
+}
+
+void view_close_page(View *view)
+{
+    free(view->title);
+    page_free(&view->page);
+    view->title = NULL;
+    view->scroll = 0;
+}
+
+void view_free(View *view)
+{
+    VEC_EACH(pending, &view->pending)
+        free(pending->text);
+    VEC_FREE(&view->pending);
+    VEC_FREE(&view->recent);
+    VEC_FREE(&view->hints);
+    map_free(&view->folds);
+    view_close_page(view);
+    page_free(&view->echo);
+    page_free(&view->message);
+    free(view->waiting);
+}

@@ -1,0 +1,67 @@
+/* What the person is looking at: all that the screen shows besides the State. Key bindings and help
+ * arrive here as data, so drawing knows nothing of commands. */
+#pragma once
+
+#include "render/page.h"
+#include "search/core/state.h"
+
+typedef enum { TAB_STEP, TAB_WHY, TAB_TRAJECTORY, TAB_ANSWERS, TAB_EVENTS, TAB_COUNT } Tab;
+
+/* A call in flight. */
+typedef struct {
+    CallId call;
+    int64_t since;
+    char *text; /* what it has said so far, or NULL */
+} Pending;
+
+typedef struct {
+    const char *key, *label;
+} Hint;
+
+typedef VEC(Hint) HintList;
+
+/* The prompt, while it is open. */
+typedef struct {
+    const char *prompt; /* NULL while it is closed */
+    const char *line;
+    size_t point;
+    const char *help;
+} Typing;
+
+typedef struct {
+    int width, height;
+    bool ascii, raw; /* no box drawing; LaTeX as it was written */
+
+    NodeId cursor;
+    int cursor_row; /* where in the outline it stays, if there are rows enough above it */
+    Map folds;      /* the user's choices, by node */
+    bool follow;
+    Tab tab;
+
+    bool running;
+    char *waiting; /* what holds the search up, or NULL */
+    int64_t speed, now;
+    VEC(Pending) pending;
+    VEC(Event) recent; /* the last few events worth telling of, oldest first */
+
+    char *title; /* of the full-screen page, or NULL if there is none */
+    Page page;
+    int scroll;
+
+    Page echo;    /* the command that was last given */
+    Page message; /* what came of it; if empty, the latest event is told instead */
+    HintList hints;
+    Typing typing;
+} View;
+
+/* Takes note of an event. `live` is false for one that is being replayed. */
+void view_observe(View *view, const Event *event, bool live);
+
+/* Takes over `text`. */
+void view_stream(View *view, CallId call, char *text);
+
+/* Takes over `page`. */
+void view_open_page(View *view, const char *title, Page *page);
+void view_close_page(View *view);
+
+void view_free(View *view);
