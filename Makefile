@@ -1,0 +1,135 @@
+# `make help` lists the targets.
+
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+VENV := $(BUILD)/venv
+
+LIBRARIES := libcjson libcurl gmp ncursesw readline
+BUILD_PACKAGES := gcc libc6-dev pkg-config ca-certificates libcjson-dev libcurl4-openssl-dev \
+	libgmp-dev libncurses-dev libreadline-dev
+TEST_PACKAGES := libcmocka-dev python3 tmux
+LINT_PACKAGES := clang-format clang-tidy shellcheck mandoc python3-venv
+
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -Wno-missing-field-initializers -Wno-unused-parameter
+INCLUDES = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(LIBRARIES) 2>/dev/null))
+COMPILE_FLAGS := -std=c17 -D_GNU_SOURCE -I. $(INCLUDES) -pthread $(WARNINGS)
+LINK_LIBRARIES = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
+
+sources_in = $(sort $(wildcard $(addsuffix /*.c,$1) $(addsuffix /*/*.c,$1) $(addsuffix /*/*/*.c,$1)))
+objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
+
+LIBRARY_SOURCES := $(call sources_in,search sessions render)
+PROGRAM_SOURCES := $(call sources_in,tui)
+TEST_SOURCES := $(wildcard tests/unit/*_test.c)
+SUPPORT_SOURCES := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
+SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES)
+HEADERS := $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
+PYTHON_SOURCES := $(wildcard .ci/*.py tests/*.py tests/bench/*.py)
+SHELL_SCRIPTS := .ci/run .ci/packages .ci/get-llama .ci/get-model
+
+# A make that is not already parallel gets every core.
+SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$$(nproc))
+
+PUZZLE := 2 5 8 11 = 24
+PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning and 16 in the \
+	afternoon. How many rolls are left?
+
+.PHONY: all run run-llm test test-address test-thread bench lint format install uninstall clean \
+	help programs libraries tidy
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/prism ## build build/prism; this installs nothing
+
+run: ## install what is missing, build, and explore a puzzle
+	@.ci/packages $(BUILD_PACKAGES)
+	@$(SUBMAKE) -s all
+	@if [ -t 0 ] && [ -t 1 ]; then $(BUILD)/prism; else $(BUILD)/prism solve --puzzle '$(PUZZLE)'; fi
+
+run-llm: ## the same with llama.cpp, a small model (or MODEL=...) and a word problem
+	@.ci/packages $(BUILD_PACKAGES)
+	@$(SUBMAKE) -s all
+	@server=$$(.ci/get-llama) && model=$(if $(MODEL),'$(MODEL)',$$(.ci/get-model)) && \
+	if [ -t 0 ] && [ -t 1 ]; then mode=; else mode=solve; fi && \
+	PRISM_LLAMA_SERVER=$$server $(BUILD)/prism $$mode --model "$$model" '$(PROBLEM)'
+
+test: ## install what is missing, and run the tests (or ONLY=word for some)
+	@.ci/packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(SUBMAKE) -s programs
+	@python3 tests/run.py $(BUILD) $(ONLY)
+
+test-address: ## the tests under AddressSanitizer and UBSan
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/address \
+		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+test-thread: ## the tests under ThreadSanitizer
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/thread CFLAGS='-O1 -g -fsanitize=thread'
+
+bench: all ## compare the methods on puzzles (PUZZLES=FILE for your own)
+	@python3 tests/bench/puzzles.py $(BUILD)/prism $(PUZZLES)
+
+lint: ## check the code, the scripts and the manual
+	@.ci/packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
+	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
+	shellcheck $(SHELL_SCRIPTS)
+	mandoc -Tlint -Wwarning man/*
+	@$(SUBMAKE) -s programs BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
+	@$(SUBMAKE) -s $(VENV)/ready
+	$(VENV)/bin/ruff check -q --no-cache .ci tests
+	$(VENV)/bin/ruff format -q --no-cache --check .ci tests
+	$(VENV)/bin/mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
+	@$(SUBMAKE) -s tidy
+
+format: $(VENV)/ready ## lay the code out
+	clang-format -i $(SOURCES) $(HEADERS)
+	$(VENV)/bin/ruff format -q --no-cache .ci tests
+
+install: all ## install under PREFIX, within DESTDIR
+	install -D -m 755 $(BUILD)/prism '$(DESTDIR)$(PREFIX)/bin/prism'
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' man/*.1
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man5' man/*.5
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/prism/examples' examples/*
+
+uninstall: ## remove what install put there
+	cd '$(DESTDIR)$(PREFIX)' && rm -rf bin/prism share/prism share/man/man1/prism.1 \
+		share/man/man5/prism-session.5
+
+clean: ## remove the build folder
+	rm -rf $(BUILD)
+
+help: ## show this list
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
+
+programs: $(BUILD)/prism $(UNIT_TESTS)
+
+libraries:
+	@pkg-config --exists $(LIBRARIES) 2>/dev/null || { \
+		echo 'Some libraries are missing. `make run` installs them, or on Debian:'; \
+		echo '  apt-get install $(BUILD_PACKAGES)'; exit 1; } >&2
+
+$(BUILD)/prism: $(call objects_of,$(PROGRAM_SOURCES) $(LIBRARY_SOURCES))
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_LIBRARIES)
+
+$(BUILD)/tests/unit/%_test: $(call objects_of,tests/unit/%_test.c $(SUPPORT_SOURCES) $(LIBRARY_SOURCES))
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LINK_LIBRARIES)
+
+$(BUILD)/%.o: %.c | libraries
+	@mkdir -p $(@D)
+	$(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES))
+
+$(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- $(COMPILE_FLAGS) 2>/dev/null
+	@touch $@
+
+$(VENV)/ready:
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install -q --disable-pip-version-check ruff==0.17.8 mypy==2.5.0 gguf==0.19.0
+	@touch $@
+
+-include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES))

@@ -1,0 +1,62 @@
+/* The command language, which keys, the prompt, scripts and line mode all speak. To add a command,
+ * add a row and a function to one of the files in commands/. */
+#pragma once
+
+#include "render/page.h"
+#include "search/base/json.h"
+#include "search/core/ids.h"
+
+typedef struct App App;
+
+/* Arguments, parsed by a command's usage. Each word there names a kind, optional if in brackets:
+ * NODE; N or ROLLOUT, a number; TEXT, VALUE, FILE or COMMAND, the rest of the line; or else a word.
+ */
+typedef struct {
+    NodeId node;
+    int64_t number;          /* 0 if it was left out */
+    const char *word, *rest; /* NULL if left out */
+} Args;
+
+/* What a command has to say. If `json` is not NULL it says it there, and else on the page. */
+typedef struct {
+    Page page;
+    char *title; /* for a page that needs the full screen; NULL for a short note */
+    Text text;   /* output too large for a page; only where there is no screen */
+    cJSON *json;
+} Result;
+
+typedef struct {
+    const char *name, *usage, *help;
+    bool (*run)(App *app, const Args *args, Result *result, Error *error);
+    bool quiet; /* its key is not echoed */
+} CommandRow;
+
+typedef struct {
+    const char *name;
+    const CommandRow *rows; /* up to one with no name */
+} CommandGroup;
+
+enum { GROUP_COUNT = 5 };
+
+extern const CommandGroup command_groups[GROUP_COUNT];
+extern const CommandRow run_commands[], steer_commands[], look_commands[], view_commands[],
+    other_commands[];
+
+const CommandRow *command_find(const char *name, Error *error);
+
+/* Whether a line starts with the name of a command. */
+bool command_check(const char *line, Error *error);
+
+/* Parses `line`, in place. Returns NULL on failure. */
+const CommandRow *command_parse(const App *app, char *line, Args *args, Error *error);
+
+/* An id, with or without its #, or `.` for the cursor. */
+bool command_parse_node(const App *app, const char *word, NodeId *id, Error *error);
+
+void result_free(Result *result);
+
+/* Taking a line apart, in place. At its end these return "". */
+bool line_is_blank(const char *line); /* or a comment */
+char *line_take_word(char **line);
+char *line_take_name(char **line); /* a word, which may also end at an = */
+char *line_take_rest(char **line);

@@ -1,0 +1,132 @@
+#include "render/screen.h"
+#include "sessions/textfile.h"
+#include "tui/app.h"
+#include "tui/export.h"
+#include "tui/help.h"
+
+/* No shell has seen the name, so a leading ~/ is expanded here. The caller frees it. */
+static char *expand_home(const char *path)
+{
+    const char *home = getenv("HOME");
+    return home && string_starts(path, "~/") ? string_format("%s%s", home, path + 1)
+                                             : alloc_string(path);
+}
+
+/* Frees `text`. */
+static bool write_file(const char *name, Text *text, Result *result, Error *error)
+{
+    char *path = expand_home(name);
+    bool ok = textfile_write(path, text, error);
+    page_addf(&result->page, STYLE_PLAIN, "wrote %s", path);
+    text_free(text);
+    free(path);
+    return ok;
+}
+
+static bool run_save(App *app, const Args *args, Result *result, Error *error)
+{
+    char *path = expand_home(args->rest);
+    bool ok = session_save(app->session, path, error);
+    page_addf(&result->page, STYLE_PLAIN, "saved a copy of the session as %s", path);
+    free(path);
+    return ok;
+}
+
+static bool run_export(App *app, const Args *args, Result *result, Error *error)
+{
+    const Exporter *exporter = exporter_find(args->word, error);
+    if (!exporter)
+        return false;
+    Text text = {0};
+    exporter->write(&text, &app->state, session_path(app->session), app->view.ascii);
+    return write_file(args->rest, &text, result, error);
+}
+
+static bool run_screenshot(App *app, const Args *args, Result *result, Error *error)
+{
+    Text text = {0};
+    keymap_hints(&app->config.keymap, &app->view, &app->view.hints);
+    Grid grid = screen_draw(&app->state, &app->view);
+    grid_write(&grid, &text);
+    grid_free(&grid);
+    return write_file(args->rest, &text, result, error);
+}
+
+static bool replace_template(App *app, const char *name, const char *file, Error *error)
+{
+    Text text = {0};
+    char *path = expand_home(file);
+    bool ok = textfile_read(path, TEXT_LIMIT, &text, error);
+    text_trim(&text);
+    if (ok)
+        app_ask(app, (Command){COMMAND_TEMPLATE, .name = name, .text = text_string(&text)});
+    text_free(&text);
+    free(path);
+    return ok;
+}
+
+static bool run_template(App *app, const Args *args, Result *result, Error *error)
+{
+    if (!args->word) {
+        result->title = alloc_string("Templates");
+        help_templates(&result->page);
+        return true;
+    }
+    const Template *template = template_find(args->word, error);
+    if (!template)
+        return false;
+    if (args->rest)
+        return replace_template(app, template->name, args->rest, error);
+    const char *text = state_template(&app->state, template->id);
+    result->title = string_format("The %s template", template->name);
+    page_add(&result->page, STYLE_PLAIN, text);
+    if (result->json)
+        json_add_string(result->json, "text", text);
+    return true;
+}
+
+static bool run_bind(App *app, const Args *args, Result *result, Error *error)
+{
+    page_addf(&result->page, STYLE_PLAIN, "%s is bound to `%s`", args->word, args->rest);
+    return keymap_bind(&app->config.keymap, args->word, args->rest, error);
+}
+
+static bool run_source(App *app, const Args *args, Result *result, Error *error)
+{
+    char *path = expand_home(args->rest);
+    bool ok = app_source(app, path, true, error);
+    free(path);
+    return ok;
+}
+
+static bool run_help(App *app, const Args *args, Result *result, Error *error)
+{
+    const CommandRow *row = args->rest ? command_find(args->rest, error) : NULL;
+    if (args->rest && !row)
+        return false;
+    result->title = alloc_string("Help");
+    if (row)
+        help_command(&result->page, row);
+    else
+        help_all(&result->page, app->front->open_prompt ? &app->config.keymap : NULL);
+    return true;
+}
+
+static bool run_quit(App *app, const Args *args, Result *result, Error *error)
+{
+    app->quitting = true;
+    return true;
+}
+
+const CommandRow other_commands[] = {
+    {"save", "FILE", "copy the session, as it stands, to a new file", run_save},
+    {"export", "FORMAT FILE", "write the search as json or text", run_export},
+    {"screenshot", "FILE", "write the screen as text", run_screenshot},
+    {"template", "[NAME] [FILE]", "list the prompts, print one, or replace it from a file",
+     run_template},
+    {"bind", "KEY COMMAND", "make a key run a command; none unbinds it", run_bind},
+    {"source", "FILE", "run a file of commands", run_source},
+    {"help", "[COMMAND]", "the keys and commands, or more about one", run_help},
+    {"quit", "", "end the search; the session is already saved", run_quit},
+    {NULL},
+};

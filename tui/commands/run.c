@@ -1,0 +1,72 @@
+#include "tui/app.h"
+
+#include <inttypes.h>
+
+/* What `speed slower` and `speed faster` go through. Past the last comes flat out. */
+static const int64_t speeds[] = {1, 2, 4, 8, 15, 30, 60, 120, 500};
+
+static bool run_run(App *app, const Args *args, Result *result, Error *error)
+{
+    return app_ask_and_watch(app, (Command){COMMAND_RUN, .count = args->number});
+}
+
+static bool run_start(App *app, const Args *args, Result *result, Error *error)
+{
+    return app_ask(app, (Command){COMMAND_RUN, .count = args->number});
+}
+
+static bool run_pause(App *app, const Args *args, Result *result, Error *error)
+{
+    return app_ask(app, (Command){.type = COMMAND_PAUSE});
+}
+
+static bool run_toggle(App *app, const Args *args, Result *result, Error *error)
+{
+    return (app->view.running ? run_pause : run_start)(app, args, result, error);
+}
+
+static bool run_step(App *app, const Args *args, Result *result, Error *error)
+{
+    return app_ask_and_watch(app, (Command){COMMAND_STEP, .count = MAX_OF(args->number, 1)});
+}
+
+static bool run_next(App *app, const Args *args, Result *result, Error *error)
+{
+    return app_ask_and_watch(app, (Command){COMMAND_NEXT, .count = MAX_OF(args->number, 1)});
+}
+
+static int64_t neighbouring_speed(int64_t speed, bool faster)
+{
+    int64_t slower = speeds[0];
+    for (size_t i = 0; i < COUNT_OF(speeds); i++) {
+        if (faster && speed && speeds[i] > speed)
+            return speeds[i];
+        if (!speed || speeds[i] < speed)
+            slower = speeds[i];
+    }
+    return faster ? 0 : slower;
+}
+
+static bool run_speed(App *app, const Args *args, Result *result, Error *error)
+{
+    int64_t speed = 0;
+    if (string_equal(args->word, "slower") || string_equal(args->word, "faster"))
+        speed = neighbouring_speed(app->view.speed, *args->word == 'f');
+    else if (!string_equal(args->word, "max") &&
+             (!string_to_integer(args->word, &speed) || speed < 1))
+        return fail(error, "speed takes phases a second, max, slower or faster, not `%s`",
+                    args->word);
+    app->view.speed = speed;
+    return app_ask(app, (Command){COMMAND_SPEED, .count = speed});
+}
+
+const CommandRow run_commands[] = {
+    {"run", "[N]", "run N more rollouts, or to the budget", run_run},
+    {"start", "[N]", "the same, but a script goes on without waiting", run_start},
+    {"pause", "", "start nothing new; replies already asked for are kept", run_pause},
+    {"toggle", "", "start if paused, and pause if running", run_toggle},
+    {"step", "[N]", "take N phases of one rollout at a time", run_step},
+    {"next", "[N]", "finish N rollouts, one at a time", run_next},
+    {"speed", "N|max|slower|faster", "set how many phases a second a run takes", run_speed},
+    {NULL},
+};

@@ -1,0 +1,193 @@
+#include "tui/explorer.h"
+
+#include "render/outline.h"
+#include "render/screen.h"
+#include "search/base/clock.h"
+#include "search/base/words.h"
+#include "search/core/votes.h"
+#include "tui/prompt.h"
+#include "tui/signals.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+enum {
+    ECHO_BYTES = 24,
+    FRAME_MS = 50,      /* the least time between frames that only the search has changed */
+    TICK_MS = 250,      /* how often the seconds of a pending call are redrawn */
+    WATCHING_SPEED = 15 /* phases a second, for a search that would otherwise be over in a blink */
+};
+
+static void clear_message(View *view)
+{
+    page_clear(&view->echo);
+    page_clear(&view->message);
+}
+
+static void add_key_hint(App *app, const char *command, const char *what)
+{
+    const char *key = keymap_key(&app->config.keymap, command);
+    page_add(&app->view.message, STYLE_PLAIN, "  ");
+    page_addf(&app->view.message, STYLE_KEY, "%s%s", key ? "" : ":", key ? key : command);
+    page_addf(&app->view.message, STYLE_PLAIN, " %s", what);
+}
+
+/* Why the search stopped by itself, and what can be done next. */
+static void announce_stop(App *app)
+{
+    const State *state = &app->state;
+    Page *message = &app->view.message;
+    clear_message(&app->view);
+    if (state->stopped == STOP_FAILED) {
+        page_addf(message, STYLE_BAD, "%s.", state->stop_reason ? state->stop_reason : "it failed");
+        add_key_hint(app, "toggle", "tries again; nothing is lost.");
+        return;
+    }
+    page_addf(message, STYLE_STRONG, "Stopped: %s.",
+              state->stop_reason ? state->stop_reason : "paused");
+    if (votes_winner(state) != NODE_NONE)
+        add_key_hint(app, "cursor best", "goes to the answer.");
+    if (state->stopped != STOP_EXHAUSTED)
+        add_key_hint(app, "run 20", "searches on.");
+}
+
+static void observe(App *app, const Event *event)
+{
+    if (event->type == EVENT_STOP && event->stop.why != STOP_PAUSED)
+        announce_stop(app);
+}
+
+static void echo(View *view, const char *line)
+{
+    Text brief = {0};
+    words_add_line(&brief, line, ECHO_BYTES);
+    page_addf(&view->echo, STYLE_DIM, ":%s  ", text_string(&brief));
+    text_free(&brief);
+}
+
+static void present(App *app, const Order *order, Result *result, const Error *error)
+{
+    View *view = &app->view;
+    /* A script's error stays in sight, whatever the script does next. */
+    bool overshadowed = order->scripted && app->fault;
+    if (!error && result->title) {
+        view_open_page(view, result->title, &result->page);
+    } else if (error || (result->page.glyphs.count && !overshadowed)) {
+        clear_message(view);
+        if (error)
+            page_add(&view->message, STYLE_BAD, error->message);
+        else
+            page_add_page(&view->message, &result->page);
+    } else if (view->message.glyphs.count) {
+        return;
+    }
+    page_clear(&view->echo);
+    if (!app->quiet && !order->place)
+        echo(view, order->line);
+}
+
+static void press(App *app, const Input *input)
+{
+    if (string_equal(input->name, "C-l")) {
+        terminal_measure(&app->view.width, &app->view.height);
+    } else if (prompt_is_open()) {
+        prompt_feed(input);
+    } else {
+        const char *command = keymap_command(&app->config.keymap, input->name, app->view.title);
+        clear_message(&app->view);
+        if (command)
+            app_type(app, command);
+        else if (input->type == INPUT_PASTE)
+            page_add(&app->view.message, STYLE_PLAIN,
+                     "a paste goes into the prompt; open that first");
+    }
+}
+
+/* A key may open the prompt, which changes what the next one means, so each waits for the last. */
+static bool read_keys(App *app)
+{
+    bool any = false;
+    for (Input input; !app->quitting && !app->asked && (input = terminal_read()).type; any = true) {
+        press(app, &input);
+        app_pump(app);
+    }
+    return any;
+}
+
+static void heed_signals(App *app)
+{
+    Signals signals = signals_take();
+    if (signals.only_interrupt && (prompt_is_open() || app->view.running)) {
+        signals_forgive();
+        if (prompt_is_open())
+            prompt_cancel();
+        else
+            app_type(app, "pause");
+    } else if (signals.ending) {
+        app->quitting = true;
+    }
+    if (signals.suspend)
+        terminal_suspend();
+    if (signals.suspend || signals.resized)
+        terminal_measure(&app->view.width, &app->view.height);
+}
+
+static void draw(App *app)
+{
+    View *view = &app->view;
+    if (view->follow && !prompt_is_open())
+        outline_follow(view, &app->state, screen_outline_rows(view));
+    view->now = clock_ms();
+    view->typing = prompt_typing();
+    keymap_hints(&app->config.keymap, view, &view->hints);
+    Grid grid = screen_draw(&app->state, view);
+    terminal_show(&grid);
+    grid_free(&grid);
+    view->typing = (Typing){0};
+}
+
+/* Sleeps until something happens. With nothing pending there is no timer, and so no CPU is used. */
+static bool wait_for_news(App *app, int timeout_ms)
+{
+    struct pollfd waits[] = {{STDIN_FILENO, app->asked ? 0 : POLLIN, 0},
+                             {engine_fd(app->engine), POLLIN, 0},
+                             {signals_fd(), POLLIN, 0}};
+    int ready = poll(waits, COUNT_OF(waits), timeout_ms);
+    app->quitting |= (waits[0].revents & (POLLHUP | POLLERR | POLLNVAL)) != 0;
+    return ready != 0;
+}
+
+static void begin(App *app)
+{
+    static const Front front = {present, observe, prompt_open};
+    app->front = &front;
+    prompt_begin(app);
+    terminal_measure(&app->view.width, &app->view.height);
+    if (app->notice.length)
+        page_add(&app->view.message, STYLE_STRONG, app->notice.data);
+    else if (app->state.stopped != STOP_PAUSED)
+        announce_stop(app);
+    if (!app->models.endpoints[ROLE_POLICY])
+        app_arrange(app, "speed %d", WATCHING_SPEED);
+}
+
+void explorer_run(App *app)
+{
+    begin(app);
+    int64_t drawn = 0;
+    for (bool stale = true, keyed = false; !app->quitting; heed_signals(app)) {
+        app_pump(app);
+        keyed |= read_keys(app);
+        int64_t due = keyed ? 0 : drawn + (stale ? FRAME_MS : TICK_MS) - clock_ms();
+        if (due <= 0) {
+            draw(app);
+            drawn = clock_ms();
+            due = TICK_MS;
+            stale = false;
+            keyed = app->asked;
+        }
+        if (!app->quitting)
+            stale |= wait_for_news(app, stale || app->view.pending.count ? (int)due : -1);
+    }
+    prompt_end();
+}

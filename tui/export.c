@@ -1,0 +1,75 @@
+#include "tui/export.h"
+
+#include "render/fields.h"
+#include "render/report.h"
+#include "tui/launch.h"
+#include "tui/output.h"
+#include "tui/subcommands.h"
+
+static void write_json(Text *text, const State *state, const char *session, bool ascii)
+{
+    cJSON *json = cJSON_CreateObject();
+    json_add_string(json, "problem", state_problem(state));
+    json_add_string(json, "session", session);
+    fields_tree(json, state);
+    fields_answers(json, state);
+    json_print(text, json);
+    text_add_char(text, '\n');
+    cJSON_Delete(json);
+}
+
+static void write_text(Text *text, const State *state, const char *session, bool ascii)
+{
+    Page page = {0};
+    report_solution(&page, state);
+    page_end_line(&page);
+    page_write(&page, ascii, text);
+    report_tree(text, state, ascii);
+
+    page_clear(&page);
+    page_add(&page, STYLE_TITLE, "\nAnswers\n");
+    report_answers(&page, state, FULL);
+    page_end_line(&page);
+    report_memory(&page, state);
+    page_write(&page, ascii, text);
+    page_free(&page);
+}
+
+const Exporter exporter_table[] = {{"json", write_json}, {"text", write_text}};
+
+const Exporter *exporter_find(const char *name, Error *error)
+{
+    for (size_t i = 0; i < EXPORTER_COUNT; i++)
+        if (string_equal(exporter_table[i].name, name))
+            return &exporter_table[i];
+    fail(error, "no format `%s`; there are json and text", name);
+    return NULL;
+}
+
+static bool export_file(const Exporter *exporter, const char *path, bool ascii, Error *error)
+{
+    State state = state_new();
+    Arena arena = {0};
+    Replay replay = {.state = &state, .arena = &arena};
+    bool ok = replay_file(path, &replay, error);
+    if (ok) {
+        Text text = {0};
+        if (replay.torn)
+            output_notice("%s ended in the middle of a line, which was dropped", path);
+        exporter->write(&text, &state, path, ascii);
+        fputs(text_string(&text), stdout);
+        text_free(&text);
+    }
+    state_free(&state);
+    arena_free(&arena);
+    return ok;
+}
+
+int export_run(Invocation *invocation, Error *error)
+{
+    const Exporter *exporter = exporter_find(invocation->operands.at[0], error);
+    bool ok = exporter != NULL, ascii = launch_wants_ascii(&invocation->preferences);
+    for (size_t i = 1; ok && i < invocation->operands.count; i++)
+        ok = export_file(exporter, invocation->operands.at[i], ascii, error);
+    return ok ? EXIT_DONE : EXIT_ON_ERROR;
+}

@@ -1,0 +1,237 @@
+/* getopt_long would accept any unambiguous abbreviation, and the next new flag would then break the
+ * scripts that used one. So names are matched whole. */
+#include "tui/flags.h"
+
+#include "search/base/words.h"
+#include "tui/subcommands.h"
+
+#include <string.h>
+
+static const Subcommand subcommands[] = {
+    {"", "[OPTIONS] [PROBLEM]", "explore a search; with no problem, a built-in puzzle", FOR_EXPLORE,
+     0, 1, explore_run},
+    {"solve", "[OPTIONS] PROBLEM", "search with no screen; print the steps and the answer",
+     FOR_SOLVE, 0, 1, solve_run},
+    {"open", "[OPTIONS] [FILE]", "view or continue a session; by default the latest", FOR_OPEN, 0,
+     1, open_run},
+    {"sessions", "", "list the saved sessions", FOR_SESSIONS, 0, 0, sessions_run},
+    {"export", "FORMAT SESSION...", "print sessions as json or text", FOR_EXPORT, 2, SIZE_MAX,
+     export_run},
+    {"doctor", "[OPTIONS]", "check the terminal, the config and each model", FOR_DOCTOR, 0, 0,
+     doctor_run},
+};
+
+typedef enum {
+    FLAG_STRING,     /* stores its value at `offset` */
+    FLAG_SWITCH,     /* sets the bool at `offset` */
+    FLAG_PREFERENCE, /* sets the preference of its own name */
+    FLAG_OPTION,     /* sets the search option of its own name */
+    FLAG_SET,
+    FLAG_COMMAND,
+    FLAG_SCRIPT,
+} FlagType;
+
+typedef struct {
+    const char *name, *value;
+    unsigned suits;
+    FlagType type;
+    size_t offset;
+    const char *help;
+} Flag;
+
+enum {
+    NEW_SEARCH = FOR_EXPLORE | FOR_SOLVE,
+    SEARCH = NEW_SEARCH | FOR_OPEN,
+    MODELS = SEARCH | FOR_DOCTOR,
+    ALL = MODELS | FOR_SESSIONS | FOR_EXPORT,
+};
+
+#define STRING(member) FLAG_STRING, offsetof(Invocation, member)
+#define SWITCH(member) FLAG_SWITCH, offsetof(Invocation, member)
+
+/* clang-format off */
+static const Flag flags[] = {
+    {"--puzzle", "PUZZLE", NEW_SEARCH, STRING(puzzle), "a Countdown puzzle, such as \"4 9 10 13 = 24\""},
+    {"--file", "FILE", NEW_SEARCH, STRING(file), "read the problem from a file; - is standard input"},
+    {"--item", "ID", NEW_SEARCH, STRING(item), "which problem of that file, by id or position from 0"},
+    {"--url", "URL", MODELS, FLAG_PREFERENCE, 0, "an OpenAI-compatible server (or $OPENAI_BASE_URL)"},
+    {"--model", "NAME", MODELS, FLAG_PREFERENCE, 0, "a model there; or FILE.gguf or hf:REPO, served by prism"},
+    {"--judge", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the model that scores steps"},
+    {"--manager", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the model that distils lessons"},
+    {"--method", "NAME", SEARCH, FLAG_OPTION, 0, "prism, rest or uct"},
+    {"--prm", "LIST", MODELS, FLAG_OPTION, 0, "the scorers, such as arith,judge; or none"},
+    {"--rollouts", "N", SEARCH, FLAG_OPTION, 0, "the budget"},
+    {"--parallel", "N", MODELS, FLAG_OPTION, 0, "the most requests in flight"},
+    {"--seed", "N", MODELS, FLAG_OPTION, 0, "the seed of all random choices"},
+    {"--set", "KEY=VALUE", MODELS, FLAG_SET, 0, "any option; prism(1) and `help set` list them"},
+    {"--session", "FILE", SEARCH, STRING(destination.path), "record the search in this new file"},
+    {"--no-session", NULL, SEARCH, SWITCH(destination.nowhere), "do not record it"},
+    {"-e", "COMMAND", SEARCH, FLAG_COMMAND, 0, "run a command at the start"},
+    {"-x", "FILE", SEARCH, FLAG_SCRIPT, 0, "run a file of commands at the start"},
+    {"--plain", NULL, ALL, SWITCH(plain), "line mode, with no screen"},
+    {"--json", NULL, ALL, SWITCH(json), "print JSON, one object a line; implies --plain"},
+    {"--ascii", NULL, ALL, SWITCH(preferences.ascii), "draw with ASCII only"},
+    {"--help", NULL, ALL, SWITCH(help), "print this"},
+    {"--version", NULL, ALL, SWITCH(version), "print the version"},
+};
+/* clang-format on */
+
+static const Flag *flag_find(const char *name, Error *error)
+{
+    Guess guess = {.typed = name};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (string_equal(flags[i].name, string_equal(name, "-h") ? "--help" : name))
+            return &flags[i];
+        if (name[1] == '-')
+            guess_consider(&guess, flags[i].name);
+    }
+    if (option_find(name + strspn(name, "-"), error))
+        fail(error, "no flag %s; use --set %s=VALUE", name, name + strspn(name, "-"));
+    else if (guess.best)
+        fail(error, "no flag %s; did you mean %s?", name, guess.best);
+    else
+        fail(error, "no flag %s; `prism --help` lists them", name);
+    return NULL;
+}
+
+static bool take_setting(Invocation *invocation, char *pair, Error *error)
+{
+    char *equals = strchr(pair, '=');
+    if (!equals)
+        return fail(error, "--set takes KEY=VALUE, such as c=0.5, not `%s`", pair);
+    *equals = '\0';
+    if (preference_find(pair))
+        return preferences_set(&invocation->preferences, pair, equals + 1, error);
+    VEC_PUSH(&invocation->settings, (Setting){pair, equals + 1});
+    return true;
+}
+
+static bool take(Invocation *invocation, const Flag *flag, char *value, Error *error)
+{
+    void *member = (char *)invocation + flag->offset;
+    switch (flag->type) {
+    case FLAG_SWITCH:
+        *(bool *)member = true;
+        return true;
+    case FLAG_STRING:
+        *(const char **)member = value;
+        return true;
+    case FLAG_PREFERENCE:
+        if (invocation->preferences.url && string_equal(flag->name, "--url"))
+            return fail(error, "give --url once; for a judge elsewhere, use --judge NAME@URL");
+        return preferences_set(&invocation->preferences, flag->name + 2, value, error);
+    case FLAG_OPTION:
+        VEC_PUSH(&invocation->settings, (Setting){flag->name + 2, value});
+        return true;
+    case FLAG_SET:
+        return take_setting(invocation, value, error);
+    default:
+        VEC_PUSH(&invocation->openings, (Opening){value, flag->type == FLAG_SCRIPT});
+        return true;
+    }
+}
+
+/* Takes the flag at argv[*at], and its value. */
+static const Flag *take_flag(Invocation *invocation, char **argv, int *at, Error *error)
+{
+    char *name = argv[*at], *value = name[1] == '-' ? strchr(name, '=') : NULL;
+    if (value)
+        *value++ = '\0';
+    const Flag *flag = flag_find(name, error);
+    if (!flag)
+        return NULL;
+    if (flag->value && !value && !(value = argv[++*at]))
+        fail(error, "%s needs its %s", name, flag->value);
+    else if (!flag->value && value)
+        fail(error, "%s takes no value", name);
+    else if (take(invocation, flag, value, error))
+        return flag;
+    return NULL;
+}
+
+/* No problem is a single lower-case word, so such a word is a subcommand or a slip. */
+static bool take_operand(Invocation *invocation, const char *word, Error *error)
+{
+    if (invocation->subcommand != subcommands || invocation->operands.count || !*word ||
+        word[strspn(word, "abcdefghijklmnopqrstuvwxyz")]) {
+        VEC_PUSH(&invocation->operands, word);
+        return true;
+    }
+    Guess guess = {.typed = word};
+    invocation->help |= string_equal(word, "help");
+    for (size_t i = 1; i < COUNT_OF(subcommands); i++) {
+        if (string_equal(subcommands[i].name, word))
+            invocation->subcommand = &subcommands[i];
+        guess_consider(&guess, subcommands[i].name);
+    }
+    if (invocation->subcommand != subcommands || invocation->help)
+        return true;
+    if (guess.best)
+        return fail(error, "no subcommand `%s`; did you mean `%s`?", word, guess.best);
+    return fail(
+        error, "no subcommand `%s`; `prism --help` lists them, and a problem goes in quotes", word);
+}
+
+static bool check(const Invocation *invocation, const bool *given, Error *error)
+{
+    const Subcommand *subcommand = invocation->subcommand;
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (given[i] && !(flags[i].suits & subcommand->bit))
+            return fail(error, "%s does not go with `prism %s`", flags[i].name, subcommand->name);
+    size_t count = invocation->operands.count;
+    if (count > subcommand->most && subcommand->bit & NEW_SEARCH)
+        return fail(error, "a problem is one argument; put quotes round it");
+    if (count < subcommand->least || count > subcommand->most)
+        return fail(error, "usage: prism %s %s", subcommand->name, subcommand->usage);
+    if (invocation->destination.path && invocation->destination.nowhere)
+        return fail(error, "give --session or --no-session, not both");
+    return true;
+}
+
+bool flags_parse(int argc, char **argv, Invocation *invocation, Error *error)
+{
+    bool given[COUNT_OF(flags)] = {0}, flags_ended = false;
+    *invocation = (Invocation){.subcommand = subcommands};
+    for (int at = 1; at < argc; at++) {
+        const char *word = argv[at];
+        if (flags_ended) {
+            VEC_PUSH(&invocation->operands, word);
+        } else if (string_equal(word, "--")) {
+            flags_ended = true;
+        } else if (word[0] == '-' && (word[1] == '-' || is_letter(word[1]))) {
+            const Flag *flag = take_flag(invocation, argv, &at, error);
+            if (!flag)
+                return false;
+            given[flag - flags] = true;
+        } else if (!take_operand(invocation, word, error)) {
+            return false;
+        }
+    }
+    return invocation->help || invocation->version || check(invocation, given, error);
+}
+
+static void add_row(Text *text, int width, const char *lead, const char *name, const char *rest,
+                    const char *help)
+{
+    char *left = string_format("%s%s%s%s", lead, name, *name && rest ? " " : "", rest ? rest : "");
+    text_addf(text, "  %-*s %s\n", width, left, help);
+    free(left);
+}
+
+void flags_write_help(Text *text)
+{
+    text_add(text, "prism: a terminal debugger for LLM reasoning search\n\nUsage:\n");
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+        add_row(text, 31, "prism ", subcommands[i].name, subcommands[i].usage, subcommands[i].help);
+    text_add(text, "\nOptions:\n");
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        add_row(text, 21, "", flags[i].name, flags[i].value, flags[i].help);
+    text_add(text, "\nIn the explorer, ? lists the keys and commands. The manual is prism(1).\n");
+}
+
+void invocation_free(Invocation *invocation)
+{
+    VEC_FREE(&invocation->operands);
+    VEC_FREE(&invocation->settings);
+    VEC_FREE(&invocation->openings);
+}

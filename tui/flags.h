@@ -1,0 +1,47 @@
+/* The command line: its subcommands and flags, from tables that --help reads too. */
+#pragma once
+
+#include "search/engine/catalog.h"
+#include "sessions/session.h"
+#include "tui/preferences.h"
+
+typedef struct Invocation Invocation;
+
+/* Which subcommands a flag suits. */
+enum {
+    FOR_EXPLORE = 1,
+    FOR_SOLVE = 2,
+    FOR_OPEN = 4,
+    FOR_SESSIONS = 8,
+    FOR_EXPORT = 16,
+    FOR_DOCTOR = 32
+};
+
+typedef struct {
+    const char *name, *usage, *help;
+    unsigned bit;
+    size_t least, most;                               /* operands */
+    int (*run)(Invocation *invocation, Error *error); /* returns the exit status */
+} Subcommand;
+
+/* A command to run at the start, or with `from_file`, a file of them. */
+typedef struct {
+    const char *text;
+    bool from_file;
+} Opening;
+
+/* Its strings point into argv, which is changed in place. */
+struct Invocation {
+    const Subcommand *subcommand;
+    VEC(const char *) operands;
+    const char *puzzle, *file, *item;
+    Preferences preferences;
+    SettingList settings; /* as given, not yet checked */
+    Destination destination;
+    VEC(Opening) openings;
+    bool plain, json, help, version;
+};
+
+bool flags_parse(int argc, char **argv, Invocation *invocation, Error *error);
+void flags_write_help(Text *text);
+void invocation_free(Invocation *invocation);

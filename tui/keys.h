@@ -1,0 +1,28 @@
+/* A key is a name for a command. Keys go by their own names: `x`, `Space`, `Up`, `C-f`, `F2`. */
+#pragma once
+
+#include "render/view.h"
+
+typedef struct {
+    char *key, *command;
+} Binding;
+
+typedef VEC(Binding) KeyMap;
+
+KeyMap keymap_default(void);
+void keymap_free(KeyMap *keymap);
+
+/* The command `none` unbinds the key. */
+bool keymap_bind(KeyMap *keymap, const char *key, const char *command, Error *error);
+
+/* The command for a key, or NULL. While a page is open, a few keys page and close it instead. */
+const char *keymap_command(const KeyMap *keymap, const char *key, bool paging);
+
+/* The first key that is bound to a command, or NULL. */
+const char *keymap_key(const KeyMap *keymap, const char *command);
+
+/* The hints that suit what is on the screen. They point into the keymap. */
+void keymap_hints(const KeyMap *keymap, const View *view, HintList *hints);
+
+/* Each bound command, with its keys and what it does. */
+void keymap_describe(const KeyMap *keymap, Page *page);

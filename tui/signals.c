@@ -1,0 +1,88 @@
+#include "tui/signals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+static int ends[2] = {-1, -1};
+static int fatal;
+
+static void note(int number)
+{
+    int saved = errno;
+    unsigned char byte = (unsigned char)number;
+    (void)!write(ends[1], &byte, 1);
+    errno = saved;
+}
+
+static void handle(int number, void (*handler)(int))
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    sigaction(number, &action, NULL);
+}
+
+/* A signal that the parent ignores, as under nohup, stays ignored. */
+static void listen_for(int number)
+{
+    struct sigaction before;
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        handle(number, note);
+}
+
+void signals_install(void)
+{
+    handle(SIGPIPE, SIG_IGN);
+    handle(SIGXFSZ, SIG_IGN);
+    if (ends[0] >= 0 || pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
+        return;
+    listen_for(SIGINT);
+    listen_for(SIGTERM);
+    listen_for(SIGHUP);
+}
+
+void signals_install_for_screen(void)
+{
+    listen_for(SIGTSTP);
+    handle(SIGWINCH, note);
+}
+
+int signals_fd(void)
+{
+    return ends[0];
+}
+
+Signals signals_take(void)
+{
+    Signals signals = {0};
+    for (unsigned char number; read(ends[0], &number, 1) == 1;) {
+        signals.suspend |= number == SIGTSTP;
+        signals.resized |= number == SIGWINCH;
+        if (number != SIGTSTP && number != SIGWINCH && (!fatal || fatal == SIGINT))
+            fatal = number;
+    }
+    signals.ending = fatal != 0;
+    signals.only_interrupt = fatal == SIGINT;
+    return signals;
+}
+
+void signals_forgive(void)
+{
+    fatal = 0;
+}
+
+/* The whole group stops, so that a `make` or a script above prism gives the shell back too. */
+void signals_suspend(void)
+{
+    handle(SIGTSTP, SIG_DFL);
+    kill(0, SIGTSTP);
+    handle(SIGTSTP, note);
+}
+
+void signals_die_if_asked(void)
+{
+    if (!fatal)
+        return;
+    handle(fatal, SIG_DFL);
+    raise(fatal);
+}

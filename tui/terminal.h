@@ -1,0 +1,32 @@
+/* The terminal, through curses: grids go out, and keys come in. Only the main thread calls this. */
+#pragma once
+
+#include "render/grid.h"
+#include "tui/preferences.h"
+
+typedef enum { INPUT_NONE, INPUT_KEY, INPUT_PASTE } InputType;
+
+typedef struct {
+    InputType type;
+    char name[12]; /* as `bind` knows it; "" if it has no name */
+    const char
+        *bytes; /* of a key, as readline knows it; of a paste, its text or NULL if too long */
+} Input;
+
+/* Whether both ends are a terminal that can place its cursor. */
+bool terminal_is_capable(void);
+
+/* False, with nothing changed, if it is not capable. */
+bool terminal_open(const Preferences *preferences);
+void terminal_close(void);
+
+/* Gives the terminal back, stops the process, and takes the terminal again when it is continued. */
+void terminal_suspend(void);
+
+/* Asks the terminal for its size again, and has the next frame drawn whole. */
+void terminal_measure(int *width, int *height);
+
+void terminal_show(const Grid *grid);
+
+/* The next input, without waiting. `bytes` is valid until the next call. */
+Input terminal_read(void);
