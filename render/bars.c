@@ -153,6 +153,20 @@ static void draw_hints(Grid *grid, int y, const HintList *hints)
     page_free(&line);
 }
 
+/* Draws a page so that it ends above row `below`, and clears `headroom` rows over it. If it takes
+ * more than its one row, a rule sets it off from the panes that it covers. Returns its first row. */
+static int draw_upwards(Grid *grid, int below, const Page *page, int headroom)
+{
+    int rows = page_rows(page, grid->width - 2);
+    rows = MAX_OF(1, MIN_OF(rows, MESSAGE_ROWS));
+    int top = below - rows - headroom;
+    grid_fill(grid, (Rect){0, top, grid->width, below - top}, ' ', STYLE_PLAIN);
+    if (rows > 1)
+        grid_fill(grid, (Rect){0, top - 1, grid->width, 1}, U'─', STYLE_RULE);
+    grid_page(grid, (Rect){1, below - rows, grid->width - 2, rows}, page, 0);
+    return below - rows;
+}
+
 /* A line longer than the screen scrolls, so that the point stays in sight. */
 static void draw_typing(Grid *grid, const Typing *typing)
 {
@@ -166,7 +180,10 @@ static void draw_typing(Grid *grid, const Typing *typing)
     Page shown = line;
     for (; caret > grid->width - 3 && shown.glyphs.count; shown.glyphs.count--)
         caret -= glyph_width(shown.glyphs.at++->character);
-    grid_text(grid, (Rect){1, grid->height - 2, grid->width - 2, 1}, STYLE_DIM, typing->help);
+    Page help = {0};
+    page_add(&help, STYLE_DIM, typing->help);
+    draw_upwards(grid, grid->height - 1, &help, 0);
+    page_free(&help);
     grid_line(grid, (Rect){0, grid->height - 1, grid->width, 1}, &shown);
     grid->caret_x = caret;
     grid->caret_y = grid->height - 1;
@@ -174,20 +191,7 @@ static void draw_typing(Grid *grid, const Typing *typing)
     free(before);
 }
 
-static void draw_message(Grid *grid, const View *view, const Page *message)
-{
-    int rows = page_rows(message, grid->width - 2);
-    rows = MAX_OF(1, MIN_OF(rows, MESSAGE_ROWS));
-    Rect area = {1, grid->height - rows, grid->width - 2, rows};
-    if (rows > 1) {
-        grid_fill(grid, (Rect){0, area.y - 1, grid->width, rows + 1}, ' ', STYLE_PLAIN);
-        grid_fill(grid, (Rect){0, area.y - 2, grid->width, 1}, U'─', STYLE_RULE);
-    }
-    draw_hints(grid, area.y - 1, &view->hints);
-    grid_page(grid, area, message, 0);
-}
-
-void bars_draw_footer(Grid *grid, const State *state, const View *view)
+void bars_draw_footer(Grid *grid, const State *state, const View *view, bool narrate)
 {
     Page told = {0};
     if (view->typing.prompt) {
@@ -199,8 +203,8 @@ void bars_draw_footer(Grid *grid, const State *state, const View *view)
         page_add_page(&told, &view->message);
     else if (view->running && view->waiting)
         page_addf(&told, STYLE_ACTIVE, "%s…", view->waiting);
-    else if (view->recent.count)
+    else if (view->recent.count && narrate)
         story_tell(&told, state, &view->recent.at[view->recent.count - 1]);
-    draw_message(grid, view, &told);
+    draw_hints(grid, draw_upwards(grid, grid->height, &told, 1) - 1, &view->hints);
     page_free(&told);
 }

@@ -6,5 +6,5 @@
 
 void bars_draw_status(Grid *grid, const State *state, const View *view);
 
-/* A long message grows upwards, over the hints and the panes. */
-void bars_draw_footer(Grid *grid, const State *state, const View *view);
+/* A long message grows upwards, over the panes. With none, `narrate` tells of the latest event. */
+void bars_draw_footer(Grid *grid, const State *state, const View *view, bool narrate);

@@ -66,7 +66,7 @@ static void add_share(Page *row, const Sheet *sheet, NodeId id, const Node *node
     if (!all || !node->visits || node_pruned_by(node, PRUNE_USER))
         page_addf(row, STYLE_PLAIN, "%*s", SHARE_CELLS, "");
     else
-        page_add_bar(row, is_best(sheet, id) ? STYLE_GOOD : STYLE_DIM, (double)node->visits / all,
+        page_add_bar(row, STYLE_PLAIN, (double)node->visits / all,
                      SHARE_CELLS);
 }
 
@@ -168,10 +168,11 @@ void columns_add_guides(Page *row, const Sheet *sheet, NodeId id, bool folded)
         return;
     const Node *node = tree_node(&sheet->state->tree, id);
     bool last = node->next_sibling == NODE_NONE, best = is_best(sheet, id);
+    Style heavy = tree_node(&sheet->state->tree, sheet->best)->answer ? STYLE_BEST : STYLE_STRONG;
     add_uprights(row, sheet, node->parent);
-    page_add(row, best ? STYLE_BEST : STYLE_RULE, best ? (last ? "┗" : "┡") : last ? "└" : "├");
+    page_add(row, best ? heavy : STYLE_RULE, best ? (last ? "┗" : "┡") : last ? "└" : "├");
     page_add(row,
-             best     ? STYLE_BEST
+             best     ? heavy
              : folded ? STYLE_PLAIN
                       : STYLE_RULE,
              folded ? "▸ "

@@ -96,8 +96,16 @@ static NodeId first_row(const Outline *outline, int *above)
     return id;
 }
 
-/* The cursor goes to the row that `id` is on now, or else the screen scrolls as little as it can.
- */
+static int rows_below(const Outline *outline, NodeId id, int most)
+{
+    int rows = 0;
+    while (rows < most && (id = row_below(outline, id)) != NODE_NONE)
+        rows++;
+    return rows;
+}
+
+/* The cursor goes to the row that `target` is on now. One that is out of sight is brought to the
+ * middle, or lower if that keeps the screen full. */
 static void place(View *view, const Outline *outline, NodeId target)
 {
     int above;
@@ -107,7 +115,7 @@ static void place(View *view, const Outline *outline, NodeId target)
     for (; id != NODE_NONE && id != target && row <= outline->rows; id = row_below(outline, id))
         row += height_of(outline, id);
     if (id != target)
-        row = target == over ? 0 : outline->rows / 2;
+        row = target == over ? 0 : outline->rows - 1 - rows_below(outline, target, outline->rows / 2);
     view->cursor = target;
     view->cursor_row = MAX_OF(margin, MIN_OF(row, outline->rows - 1 - margin));
 

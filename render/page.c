@@ -67,7 +67,7 @@ void page_add_bar(Page *page, Style style, double share, int width)
 {
     for (int i = 0; i < width; i++) {
         bool filled = share * width >= i + 0.5 || (i == 0 && share > 0);
-        add_glyph(page, filled ? style : STYLE_DIM, filled ? U'█' : U'░');
+        add_glyph(page, filled ? style : STYLE_DIM, filled ? U'■' : U'·');
     }
 }
 
@@ -102,10 +102,10 @@ uint32_t glyph_ascii(uint32_t character)
     static const struct {
         uint32_t drawn;
         char ascii;
-    } stand_ins[] = {{U'─', '-'}, {U'━', '='}, {U'│', '|'}, {U'┃', '|'},     {U'├', '|'},
-                     {U'┡', '|'}, {U'┠', '|'}, {U'└', '`'}, {U'┗', '`'},     {U'┬', '+'},
-                     {U'┴', '+'}, {U'┤', '+'}, {U'┼', '+'}, {U'▸', '>'},     {U'█', '#'},
-                     {U'░', '.'}, {U'…', '~'}, {U'×', '*'}, {U'÷', '/'},     {U'↑', '^'},
+    } stand_ins[] = {{U'─', '-'}, {U'━', '='}, {U'│', '|'}, {U'├', '|'},
+                     {U'┡', '|'}, {U'└', '`'}, {U'┗', '`'},     {U'┬', '+'},
+                     {U'┴', '+'}, {U'┤', '+'}, {U'┼', '+'}, {U'▸', '>'},     {U'■', '#'},
+                     {U'…', '~'}, {U'×', '*'}, {U'÷', '/'},     {U'↑', '^'},
                      {U'↓', 'v'}, {U'·', '.'}, {U'┊', ':'}, {U'\uFFFD', '?'}};
     for (size_t i = 0; character > 0x7F && i < COUNT_OF(stand_ins); i++)
         if (stand_ins[i].drawn == character)

@@ -73,11 +73,13 @@ static void add_entry(Page *page, const Listed *listed, Size size)
     const Entry *entry = listed->entry;
     page_addf(page, STYLE_STRONG, "%c", listed->mark);
     page_add_entry_name(page, entry);
-    page_add(page, STYLE_PLAIN, entry->id < 10 ? "   " : entry->id < 100 ? "  " : " ");
+    page_add(page, STYLE_PLAIN, entry->id < 10 ? "  " : entry->id < 100 ? " " : "");
     if (size == FULL)
-        page_add(page, STYLE_PLAIN, " ");
+        page_add(page, STYLE_PLAIN, "  ");
     else if (entry->hits)
-        page_addf(page, STYLE_DIM, "%u× ", entry->hits);
+        page_addf(page, STYLE_DIM, "%3u× ", entry->hits);
+    else
+        page_add(page, STYLE_PLAIN, "     ");
     page_hang(page);
     if (entry->origin != ORIGIN_SEARCH)
         page_add(page, STYLE_USER, entry->origin == ORIGIN_USER ? "you: " : "lesson: ");

@@ -301,6 +301,6 @@ Grid screen_draw(const State *state, const View *view)
         draw_full_page(&grid, view);
     else
         draw_panes(&grid, state, view);
-    bars_draw_footer(&grid, state, view);
+    bars_draw_footer(&grid, state, view, screen_has_tabs(view) && !view->title);
     return grid;
 }
