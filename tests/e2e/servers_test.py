@@ -1,0 +1,99 @@
+"""Servers that fail, and where keys go."""
+
+import socket
+
+from harness import PROBLEM, PrismTest
+from server import DROP, HOLD, Status, in_turn, reply_with, two_steps
+
+KEY, JUDGE_KEY = "sk-made-up-main-0123456789", "sk-made-up-judge-0123456789"
+
+
+class Faults(PrismTest):
+    def fails(self, url, saying, *flags):
+        arguments = ("solve", "--url", url, "--set", "retries=0", *flags, PROBLEM)
+        self.assertIn("127.0.0.1", self.refuses(*arguments, saying=saying, status=3))
+
+    def test_nothing_listens(self):
+        with socket.socket() as reserved:
+            reserved.bind(("127.0.0.1", 0))
+            self.fails(f"http://127.0.0.1:{reserved.getsockname()[1]}/v1", "cannot connect")
+
+    def test_wrong_path(self):
+        self.fails(self.serve().url + "/nowhere", "URL")
+
+    def test_missing_and_bad_key(self):
+        url = self.serve(key="another").url
+        self.fails(url, "OPENAI_API_KEY")
+        self.env["OPENAI_API_KEY"] = KEY
+        self.fails(url, "rejected the key")
+
+    def test_choosing_among_models(self):
+        server = self.serve(models=[{"id": "small"}, {"id": "large"}])
+        self.fails(server.url, "small, large")
+        self.fails(server.url, "small, large", "--model", "medium")
+        self.solve("--url", server.url, "--model", "small", "--judge", "large", PROBLEM)
+        used = {(request.role, request.body["model"]) for request in server.requests}
+        self.assertEqual(used, {("policy", "small"), ("judge", "large")})
+
+    def test_dies_in_the_middle_of_a_reply(self):
+        self.fails(self.serve(policy=reply_with(["So 6", DROP])).url, "unfinished")
+
+    def test_malformed_reply(self):
+        for garbage in (b'data: {"choices": [\n\n', b"<html>hello</html>"):
+            self.fails(self.serve(policy=reply_with([garbage, DROP])).url, "malformed")
+
+    def test_silence(self):
+        self.fails(self.serve(policy=reply_with([HOLD])).url, "timed out", "--set", "timeout=1")
+
+    def test_oversized_reply(self):
+        url = self.serve(policy=reply_with("word " * 2000)).url
+        done = self.prism("solve", "--url", url, "--set=limit-reply=999", PROBLEM, status=(1, 3))
+        self.assertIn("999 bytes", done.stdout + done.stderr)
+
+    def test_a_passing_fault_is_retried(self):
+        for fault in (Status(429, "slow down"), Status(500, "oops"), ["So", DROP]):
+            server = self.serve(policy=in_turn(reply_with(fault), two_steps))
+            self.assertEqual(
+                self.solve("--url", server.url, "--parallel=1", PROBLEM)["answer"], "40"
+            )
+            self.assertEqual(server.requests[0].body, server.requests[1].body)
+
+    def test_a_refused_parameter_is_left_out(self):
+        def policy(request):
+            refused = "seed" in request.body
+            return Status(400, "Unsupported parameter: 'seed'") if refused else two_steps(request)
+
+        self.assertEqual(
+            self.solve("--url", self.serve(policy=policy).url, PROBLEM)["answer"], "40"
+        )
+
+    def test_run_takes_up_the_failed_call(self):
+        server = self.serve(judge=in_turn(reply_with(Status(500, "oops")), reply_with("Good")))
+        ask = self.talk("--url", server.url, "--parallel=1", "--set=retries=0", PROBLEM)
+        self.assertIn("oops", ask.attempt("run")["error"])
+        self.assertEqual(ask("run")["answer"], "40")
+        self.assertEqual(ask("show 1")["prm"], 0.7)
+        self.assertEqual(ask.end(), 3)
+
+
+class ApiKeys(PrismTest):
+    def setUp(self):
+        super().setUp()
+        self.env.update(OPENAI_API_KEY=KEY, JUDGE_KEY=JUDGE_KEY)
+
+    def test_each_key_goes_only_to_its_own_server(self):
+        for config, expected in (("", ""), ("set judge-key-variable JUDGE_KEY", JUDGE_KEY)):
+            self.write("config/prism/config", config)
+            main, judge = self.serve(), self.serve()
+            self.solve("--url", main.url, "--judge", f"scripted@{judge.url}", PROBLEM, status=0)
+            self.assertEqual((main.keys, judge.keys), ({KEY}, {expected}))
+
+    def test_no_file_or_message_holds_a_key_even_if_the_server_repeats_it(self):
+        server = self.serve(policy=in_turn(reply_with(Status(500, f"bad {KEY}")), two_steps))
+        script = "run\nrun\nprompt 0\nsave a\nexport json b\nscreenshot c\n"
+        done = self.prism("--url", server.url, "--set=retries=0", PROBLEM, stdin=script, status=3)
+        refused = self.prism("solve", "--url", self.serve(key="other").url, PROBLEM, status=3)
+        files = [path.read_text() for path in self.home.rglob("*") if path.is_file()]
+        self.assertGreaterEqual(len(files), 4)
+        for text in (done.stdout, done.stderr, refused.stderr, *files):
+            self.assertNotIn(KEY, text)
