@@ -1,6 +1,7 @@
 """Moving about, pages, bindings, and the `:` prompt."""
 
-from harness import ENDLESS, PUZZLE, PrismTest
+from harness import ENDLESS, PROBLEM, PUZZLE, PrismTest
+from server import reply_with
 
 
 class Keys(PrismTest):
@@ -34,6 +35,20 @@ class Keys(PrismTest):
             screen.expect(text)
             screen.press("Escape")
             screen.expect("Space run")
+
+    def test_tab_changes_the_pane_and_follow_moves_the_cursor(self):
+        screen = self.explore(*PUZZLE)
+        screen.press("Tab")
+        screen.expect(r"\[Why\]")
+        screen.press("F", ".")
+        screen.expect(r"^> *[1-9]\d* ")
+
+    def test_latex_is_plain_until_asked_for_raw(self):
+        url = self.serve(policy=reply_with(r"Take \frac{a}{b} of them.")).url
+        screen = self.explore("--url", url, PROBLEM, "-e", "step 2", "-e", "cursor 1")
+        screen.expect("Take a/b")
+        screen.press("R")
+        screen.expect(r"frac\{a\}")
 
     def test_bind_and_screenshot(self):
         self.write("config/prism/config", "bind F2 next 3\n")

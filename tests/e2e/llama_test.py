@@ -1,13 +1,22 @@
 """A real model behind a real llama-server, which prism starts. It need not be right."""
 
+import json
 import os
+import threading
 from contextlib import suppress
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 from harness import PROBLEM, SANITIZED, PrismTest, json_lines
 from waiting import PATIENCE, until
 
 BRIEF = ("--parallel=2", "--set=reply-tokens=48", "--set=reason-tokens=0", "--set=depth=2")
+
+
+class QuietFiles(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
 
 
 class RealModel(PrismTest):
@@ -18,10 +27,11 @@ class RealModel(PrismTest):
 
     def helpers(self):
         """The processes whose arguments name this test's folder for sockets."""
-        found = []
+        found, folder = [], f"{self.home}/tmp/".encode()
         for path in Path("/proc").glob("[0-9]*/cmdline"):
             with suppress(OSError):
-                found += [path.parent.name] * (self.env["TMPDIR"].encode() in path.read_bytes())
+                if folder in path.read_bytes():
+                    found.append(path.parent.name)
         return found
 
     def assert_nothing_is_left(self):
@@ -68,4 +78,22 @@ class RealModel(PrismTest):
         (folder,) = (self.home / "tmp").iterdir()
         self.assertEqual(folder.stat().st_mode & 0o777, 0o700)
         ask.kill()
+        self.assert_nothing_is_left()
+
+    def test_a_model_from_a_hub_is_downloaded_once(self):
+        model, name = Path(self.flags[1]), "tiny-Q8_0.gguf"
+        listing = [{"type": "file", "path": name, "size": model.stat().st_size}]
+        self.write("hub/api/models/owner/tiny/tree/main", json.dumps(listing))
+        link = self.home / "hub/owner/tiny/resolve/main" / name
+        link.parent.mkdir(parents=True)
+        link.symlink_to(model)
+        hub = HTTPServer(("127.0.0.1", 0), partial(QuietFiles, directory=self.home / "hub"))
+        threading.Thread(target=hub.serve_forever, args=(0.02,), daemon=True).start()
+        self.addCleanup(hub.server_close)
+        self.addCleanup(hub.shutdown)
+        self.env["HF_ENDPOINT"] = f"http://127.0.0.1:{hub.server_port}"
+
+        first, second = (self.prism("--model", "hf:owner/tiny", *BRIEF, PROBLEM) for _ in range(2))
+        self.assertRegex(first.stderr, r"(?s)downloading.*\bloading")
+        self.assertNotIn("downloading", second.stderr)
         self.assert_nothing_is_left()

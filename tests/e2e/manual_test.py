@@ -38,21 +38,26 @@ class Manual(PrismTest):
 
 class Install(PrismTest):
     def make(self, target):
-        # --old-file installs the program under test as it is.
+        # With --old-file, the program under test is taken as it is.
         places = [f"BUILD={BUILD}", f"DESTDIR={self.home}/a stage", "PREFIX=/opt/p"]
         command = ["make", "-C", ROOT, f"--old-file={BUILD}/prism", target, *places]
         done = subprocess.run(command, env=self.env, capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def installed(self):
         prefix = self.home / "a stage/opt/p"
         return {str(path.relative_to(prefix)) for path in prefix.rglob("*") if path.is_file()}
 
     def test_install_and_uninstall_within_destdir(self):
         wanted = {"bin/prism", "share/man/man1/prism.1", "share/man/man5/prism-session.5"}
         wanted |= {f"share/prism/examples/{path.name}" for path in ROOT.glob("examples/*")}
-        self.assertEqual(self.make("install"), wanted)
+        self.make("install")
+        self.assertEqual(self.installed(), wanted)
         subprocess.run(
             [self.home / "a stage/opt/p/bin/prism", "--version"],
             check=True,
             stdout=subprocess.DEVNULL,
         )
-        self.assertEqual(self.make("uninstall"), set())
+        self.make("uninstall")
+        self.assertEqual(self.installed(), set())

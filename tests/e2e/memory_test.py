@@ -11,8 +11,8 @@ def musing(request):
 
 
 class Memory(PrismTest):
-    def start(self, server, *settings):
-        flags = [f"--set={setting}" for setting in ("settle=0", "parallel=1", *settings)]
+    def start(self, server, *settings, flags=()):
+        flags = [*flags, *(f"--set={pair}" for pair in ("settle=0", "parallel=1", *settings))]
         return self.talk("--url", server.url, "--session", "s.jsonl", *flags, PROBLEM)
 
     def test_your_entries_reach_every_step_and_never_the_judge(self):
@@ -73,7 +73,9 @@ class Memory(PrismTest):
 
     def test_entries_are_distilled_by_the_manager(self):
         server, manager = self.serve(policy=musing, judge=PERFECT), self.serve()
-        ask = self.start(server, "distil=2", "depth=4", f"manager=scripted@{manager.url}")
+        ask = self.start(
+            server, "distil=2", "depth=4", flags=("--manager", f"scripted@{manager.url}")
+        )
         ask("run 2")
         entries = ask("memory")["memory"]
         (lesson,) = (entry for entry in entries if entry["origin"] == "reflection")

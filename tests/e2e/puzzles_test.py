@@ -17,7 +17,7 @@ OPERATIONS = {
     ast.Div: operator.truediv,
 }
 # What tests/bench/puzzles.py finds best for each method on the first half of the set.
-BEST_C = {"prism": "0.3", "rest": "0.3", "uct": "0.3"}
+BEST_C = {"prism": "1", "rest": "0.3", "uct": "0.3"}
 
 
 def value_of(node):

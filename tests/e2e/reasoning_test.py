@@ -49,6 +49,19 @@ class Reasoning(ReasoningTest):
             self.assertEqual(self.search(server, "--prm", scorers)[0]["answer"], "40")
             self.assertEqual(server.asked("judge"), [])
 
+    def test_sampling_options_reach_the_server_and_siblings_get_their_own_seeds(self):
+        server = self.serve()
+        self.search(server, rollouts=1, temperature=0.25, reply_tokens=99)
+        bodies = [request.body for request in server.asked("policy")]
+        self.assertEqual({(b["temperature"], b["max_tokens"]) for b in bodies}, {(0.25, 99)})
+        self.assertEqual(len({body["seed"] for body in bodies}), len(bodies))
+
+    def test_prefill_is_used_only_where_the_server_allows_it(self):
+        for owner, role in (("vllm", "assistant"), ("somebody", "user")):
+            server = self.serve(models=[{"id": "scripted", "owned_by": owner}])
+            self.search(server, rollouts=1, prefill="on")
+            self.assertEqual(server.asked("policy")[-1].body["messages"][-1]["role"], role)
+
     def test_equal_answers_vote_together(self):
         forms = ("7", "1/2", "0.5", r"\frac{1}{2}")
         server = self.serve(policy=in_turn(*(reply_with(f"The answer is {f}.") for f in forms)))
