@@ -25,6 +25,10 @@ void report_memory(Page *page, const State *state);
 void report_answers(Page *page, const State *state, Size size);
 void report_status(Page *page, const State *state, bool running, const char *session);
 void report_outcome(Page *page, const State *state); /* one line: how it stands, and the answer */
+
+/* A line on each thing that has been going wrong without stopping the search, if any has. */
+void report_warnings(Page *page, const State *state);
+
 void report_solution(Page *page, const State *state);
 
 /* The whole tree, unfolded. It may be huge, so it goes straight to text. */

@@ -101,8 +101,35 @@ void report_status(Page *page, const State *state, bool running, const char *ses
                   " generated\n",
                   cost->calls, cost->tokens.prompt, cost->tokens.cached, cost->tokens.completion);
     }
+    report_warnings(page, state);
     add_label(page, "session");
     page_addf(page, STYLE_PLAIN, "%s\n", session ? session : "not recorded");
+}
+
+void report_warnings(Page *page, const State *state)
+{
+    size_t failures = 0, rejected = 0, scored = 0;
+    const Note *last = NULL;
+    VEC_EACH(note, &state->tree.notes) {
+        if (note->type == NOTE_ERROR && !string_equal(note->source, "server")) {
+            failures++;
+            last = note;
+        }
+    }
+    VEC_EACH(node, &state->tree.nodes) {
+        scored += node->score != SCORE_NONE;
+        rejected +=
+            node->score != SCORE_NONE && node->score <= score_from_real(state->options.tau_neg);
+    }
+    if (last && (int64_t)failures * 4 >= state->ledger.total.calls)
+        page_addf(page, STYLE_BAD,
+                  "%zu of %" PRId64 " calls were of no use; the last, for the %s: %s\n", failures,
+                  state->ledger.total.calls, last->source, last->reason);
+    if (state->ledger.total.calls && state->options.fallacies && rejected * 2 > scored &&
+        votes_winner(state) == NODE_NONE)
+        page_addf(page, STYLE_BAD,
+                  "%zu of %zu scored steps fell to tau-neg; lower it, or change the scorers\n",
+                  rejected, scored);
 }
 
 void report_solution(Page *page, const State *state)

@@ -1,6 +1,7 @@
 #include "tui/explorer.h"
 
 #include "render/outline.h"
+#include "render/report.h"
 #include "render/screen.h"
 #include "search/base/clock.h"
 #include "search/base/words.h"
@@ -49,6 +50,8 @@ static void announce_stop(App *app)
         add_key_hint(app, "cursor best", "goes to the answer.");
     if (state->stopped != STOP_EXHAUSTED)
         add_key_hint(app, "run 20", "searches on.");
+    page_end_line(message);
+    report_warnings(message, state);
 }
 
 static void observe(App *app, const Event *event)

@@ -96,7 +96,7 @@ static const Flag *flag_find(const char *name, Error *error)
 
 static bool take_setting(Invocation *invocation, char *pair, Error *error)
 {
-    char *equals = strchr(pair, '=');
+    char *equals = pair ? strchr(pair, '=') : NULL;
     if (!equals)
         return fail(error, "--set takes KEY=VALUE, such as c=0.5, not `%s`", pair);
     *equals = '\0';

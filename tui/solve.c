@@ -50,6 +50,10 @@ static void wait_for_stop(App *app)
 
 static void print_solution(const App *app)
 {
+    Page warnings = {0};
+    report_warnings(&warnings, &app->state);
+    output_page(stderr, &warnings, app->view.ascii);
+    page_free(&warnings);
     if (app->json) {
         cJSON *json = cJSON_CreateObject();
         fields_status(json, &app->state, false, session_path(app->session));

@@ -10,27 +10,36 @@ static bool is_wordy(char c)
     return is_letter(c) || is_digit(c) || (c & 0x80);
 }
 
-/* Whether the character at `at` can change what a step says. */
-static bool matters(const char *start, const char *at)
+/* Stars that stand round a phrase, rather than for a power between two operands. */
+static bool is_bold(const char *start, const char *at)
 {
-    bool after_digit = at > start && is_digit(at[-1]);
-    if (*at == '.')
-        return is_digit(at[1]);
-    if (*at == ',' || is_space(*at))
-        return after_digit && is_digit(*string_skip_space(at + 1)) && !is_space(at[-1]);
-    return !strchr("$`\"\\", *at);
+    if (at[0] != '*' || at[1] != '*')
+        return false;
+    bool free_before = at == start || is_space(at[-1]), free_after = !at[2] || is_space(at[2]);
+    return free_before != free_after || strchr(".,:", at[2]);
+}
+
+static bool is_dressing(const char *at)
+{
+    return is_space(*at) || strchr(",$`\"\\", *at) || (*at == '.' && !is_digit(at[1]));
 }
 
 uint64_t words_key(const char *text)
 {
     uint64_t key = 0;
+    char last = 0, gap = 0; /* whatever is dropped between two digits still keeps them apart */
     for (const char *at = text; *at; at++) {
-        bool bold =
-            at[0] == '*' && at[1] == '*' && !(at > text && is_digit(at[-1]) && is_digit(at[2]));
-        if (bold)
-            at++;
-        else if (matters(text, at))
-            key = hash_mix(key, (unsigned char)(is_space(*at) ? ' ' : to_lower(*at)));
+        bool bold = is_bold(text, at);
+        if (bold || is_dressing(at)) {
+            gap = !gap && *at == ',' ? ',' : ' ';
+            at += bold;
+            continue;
+        }
+        if (gap && is_digit(last) && is_digit(*at))
+            key = hash_mix(key, (unsigned char)gap);
+        last = to_lower(*at);
+        key = hash_mix(key, (unsigned char)last);
+        gap = 0;
     }
     return key;
 }

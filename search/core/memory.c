@@ -92,6 +92,13 @@ static void forget(Memory *memory, EntryId id)
 {
     entry_at(memory, id)->forgotten = true;
     VEC_EACH(live, &memory->live) {
+        Entry *other = entry_at(memory, *live);
+        if (other->conflicts_with == id)
+            other->conflicts_with = 0;
+        if (other->distilled_into == id)
+            other->distilled_into = 0;
+    }
+    VEC_EACH(live, &memory->live) {
         if (*live == id) {
             VEC_REMOVE(&memory->live, live);
             return;

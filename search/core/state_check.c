@@ -43,6 +43,8 @@ static bool check_node(const State *state, const Event *event, Error *error)
 {
     if (tree_node(&state->tree, event->made.parent)->depth >= TREE_MAX_DEPTH)
         return fail(error, "the tree is deeper than the limit of %d", TREE_MAX_DEPTH);
+    if (tree_node(&state->tree, event->made.parent)->end != END_NONE)
+        return fail(error, "node %u ends its trajectory", event->made.parent);
     if (event->made.class && !tree_node(&state->tree, event->made.class)->answer)
         return fail(error, "node %u has no answer to share", event->made.class);
     bool answers = event->made.end == END_ANSWER || event->made.end == END_SOLVED;
@@ -67,6 +69,15 @@ bool state_check(const State *state, const Event *event, Error *error)
         return options_set(&scratch, event->name, event->text, error);
     case EVENT_TEMPLATE:
         return template_find(event->name, error) != NULL;
+    case EVENT_EXPAND:
+    case EVENT_EVALUATE:
+    case EVENT_BACKUP:
+    case EVENT_ABANDON:
+        return state_rollout(state, event->rollout)->node == event->node ||
+               fail(error, "rollout %u is not at node %u", event->rollout, event->node);
+    case EVENT_REWARD:
+        return tree_node(&state->tree, event->node)->reward == SCORE_NONE ||
+               fail(error, "node %u has its reward already", event->node);
     case EVENT_NODE:
         return check_node(state, event, error);
     case EVENT_PRUNE:

@@ -113,6 +113,9 @@ static void set_pruned(Tree *tree, NodeId id, PruneReason reason, bool pruned)
         int64_t sign = pruned ? -1 : 1;
         add_totals(tree, node->parent, sign * node->visits, sign * node->rewards);
     }
+    /* A twin is closed before any scorer sees it. */
+    if (reason == PRUNE_TWIN && !pruned && node->first_child == NODE_NONE)
+        node->evaluated = false;
     update_closed(tree, id);
 }
 

@@ -2,10 +2,15 @@
 
 #include "search/base/hash.h"
 
+/* With no score on its path, a trajectory counts in full, unless that is because the scorers
+ * failed: then it must not outvote those that they passed. */
 static Score trajectory_weight(const Tree *tree, NodeId id)
 {
+    const Node *end = tree_node(tree, id);
     Score least = tree_least_score(tree, id);
-    return least == SCORE_NONE || tree_node(tree, id)->end == END_SOLVED ? SCORE_ONE : least;
+    if (least != SCORE_NONE && end->end != END_SOLVED)
+        return least;
+    return end->erred ? SCORE_ONE / 2 : SCORE_ONE;
 }
 
 static int compare_candidates(const void *left, const void *right)

@@ -188,6 +188,9 @@ static bool undo(Engine *engine, const Command *command, Text *report, Error *er
         Error overtaken; /* the search has made the same change since */
         if (!state_check(state, inverse, &overtaken))
             continue;
+        if (inverse->type == EVENT_PRUNE && inverse->prune.by == PRUNE_TWIN &&
+            node_of(engine, inverse->node)->descendants)
+            continue;
         emit(engine, *inverse);
         if (inverse->type == EVENT_PRUNE && inverse->prune.by == PRUNE_USER)
             after_prune(engine, inverse->node, false);

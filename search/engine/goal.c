@@ -72,7 +72,7 @@ static bool stop_at_limit(Engine *engine, const char *name)
 {
     Error never;
     const char *value = options_text(&engine->state.options, option_find(name, &never));
-    return stop(engine, STOP_BUDGET, "reached %s %s; `set %s N` raises it", name, value, name);
+    return stop(engine, STOP_BUDGET, "reached the limit %s=%s", name, value);
 }
 
 static int64_t ms_left(const Engine *engine)
@@ -207,6 +207,9 @@ int goal_pursue(Engine *engine)
         if (advance(engine)) {
             engine->goal.left -= engine->goal.type == COMMAND_STEP;
             engine->due = engine->speed ? clock_ms() + 1000 / engine->speed : 0;
+        } else if (!engine->walks.count) {
+            stop(engine, STOP_EXHAUSTED, "no step can be taken further");
+            return -1;
         } else {
             sleep_ms = INT_MAX;
         }

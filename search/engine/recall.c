@@ -69,7 +69,9 @@ void recall_step(Engine *engine, NodeId id)
     match_key(engine, id, MATCHER_ANYWHERE, node_of(engine, id)->key);
     if (node_of(engine, id)->prunes)
         return;
-    NodeId first = engine->state.options.transpositions ? recall_first(engine, id) : id;
+    bool reopened = node_of(engine, id)->twin != NODE_NONE;
+    NodeId first =
+        engine->state.options.transpositions && !reopened ? recall_first(engine, id) : id;
     if (first != id) {
         emit(engine, (Event){EVENT_PRUNE, .node = id, .prune = {PRUNE_TWIN, first}});
         return;

@@ -115,7 +115,7 @@ static bool work(Engine *engine, Walk *walk)
 {
     if (!walk->working && walk->next == PHASE_EXPAND)
         expand_begin(engine, walk);
-    else if (!walk->working)
+    else if (walk->next == PHASE_EVALUATE && !jobs_awaited_by(engine, walk->id))
         evaluate_begin(engine, walk);
     walk->working = jobs_awaited_by(engine, walk->id);
     if (walk->working)

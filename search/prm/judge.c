@@ -55,20 +55,34 @@ static int grade_of(const char *word, bool partly)
     return -1;
 }
 
-/* The first word; or else the one label that is set apart as a verdict, as in "Grade: Good" or
- * "The step is **Bad**". A "good" in running prose may well follow a "not". */
+/* As when a model echoes the question: "Perfect, Good, Fair, Poor or Bad". */
+static bool starts_a_list(const char *label)
+{
+    const char *next = label + word_length(label);
+    size_t joint = string_starts(next, " or ") ? strlen(" or ") : strspn(next, ",/ ");
+    return joint > (*next == ' ') && next[joint] != to_lower(next[joint]) &&
+           grade_of(next + joint, false) >= 0;
+}
+
+/* A label that is set apart as a verdict, as in "Grade: good" or "The step is **Bad**". */
+static bool is_verdict(const char *reply, const char *label)
+{
+    const char *end = label;
+    while (end > reply && strchr(" *\"", end[-1]))
+        end--;
+    if (end - reply >= 3 && (strncasecmp(end - 3, "not", 3) == 0 || string_starts(end - 3, "n't")))
+        return false;
+    return *label != to_lower(*label) || (end > reply && end[-1] == ':');
+}
+
+/* The first word, or else the one verdict in the reply. Two that differ are none. */
 static const char *find_label(const char *reply)
 {
     const char *first = skip_markup(reply), *found = NULL;
-    if (grade_of(first, false) >= 0)
+    if (grade_of(first, false) >= 0 && !starts_a_list(first))
         return first;
     for (const char *at = first; *at; at += MAX_OF(word_length(at), 1)) {
-        if (grade_of(at, false) < 0)
-            continue;
-        const char *before = at;
-        while (before > reply && strchr(" *\"", before[-1]))
-            before--;
-        if (*at == to_lower(*at) && !(before > reply && before[-1] == ':'))
+        if (grade_of(at, false) < 0 || !is_verdict(reply, at))
             continue;
         if (found && grade_of(found, false) != grade_of(at, false))
             return NULL;

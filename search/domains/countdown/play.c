@@ -121,14 +121,15 @@ bool play_heard_enough(const State *state, NodeId parent, const ChatReply *so_fa
 static void check(Claim *claim, Puzzle *puzzle, Text *flaw)
 {
     Move *move = &claim->move;
-    if (move->operation == '-' && claim->claimed < 0) {
+    if (move->operation == '-' && claim->claimed < 0 && fraction_compare(move->a, move->b) < 0) {
         *move = (Move){move->b, move->a, .operation = '-'};
         claim->claimed = -claim->claimed;
     }
     bool defined = fraction_apply(move->a, move->operation, move->b, &move->result);
     if (!puzzle_play(puzzle, move)) {
         text_add(flaw, "a move may only use two of the listed numbers");
-    } else if (!defined || fabs(fraction_real(move->result) - claim->claimed) >= claim->tolerance) {
+    } else if (!defined ||
+               fabs(fraction_real(move->result) - claim->claimed) >= 0.999 * claim->tolerance) {
         fraction_add(flaw, move->a, true);
         text_addf(flaw, " %c ", move->operation);
         fraction_add(flaw, move->b, true);

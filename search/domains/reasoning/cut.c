@@ -19,7 +19,7 @@ static const char *after_label(const char *line)
     const char *at = number + digits;
     at += strspn(at, "*");
 
-    if (named && digits && (!*at || *at == '\n' || *at == '\r'))
+    if (named && digits && (*at == '\n' || *at == '\r'))
         return at;
     bool marked = named ? *at && strchr(":.)", *at)
                         : digits && digits < 3 && *at && strchr(".)", *at) && at[1] == ' ';

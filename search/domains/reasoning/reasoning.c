@@ -42,9 +42,9 @@ static void ask(const Question *question, ChatRequest *request)
     steps_add_numbered(&steps, &state->tree, question->parent);
     text_addf(&numeral, "%u", number);
 
-    TemplateId template = last                     ? TEMPLATE_LAST_STEP
-                          : prefill || number == 1 ? TEMPLATE_FIRST_STEP
-                                                   : TEMPLATE_STEP;
+    TemplateId template = number == 1 ? TEMPLATE_FIRST_STEP : TEMPLATE_STEP;
+    if (last || prefill)
+        template = last ? TEMPLATE_LAST_STEP : TEMPLATE_PREFILL;
     template_fill(&prompt, state_template(state, template),
                   (Blank[]){{"problem", state_problem(state)},
                             {"steps", prefill ? "" : text_string(&steps)},
