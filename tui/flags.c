@@ -12,10 +12,10 @@ static const Subcommand subcommands[] = {
      0, 1, explore_run},
     {"solve", "[OPTIONS] PROBLEM", "search with no screen; print the steps and the answer",
      FOR_SOLVE, 0, 1, solve_run},
-    {"open", "[OPTIONS] [FILE]", "view or continue a session; by default the latest", FOR_OPEN, 0,
-     1, open_run},
+    {"open", "[OPTIONS] [FILE [OTHER]]", "a session (by default the latest), or others' traces",
+     FOR_OPEN, 0, 2, open_run},
     {"sessions", "", "list the saved sessions", FOR_SESSIONS, 0, 0, sessions_run},
-    {"export", "FORMAT SESSION...", "print sessions as json or text", FOR_EXPORT, 2, SIZE_MAX,
+    {"export", "FORMAT SESSION...", "print sessions as json, text, dot or html", FOR_EXPORT, 2, SIZE_MAX,
      export_run},
     {"doctor", "[OPTIONS]", "check the terminal, the config and each model", FOR_DOCTOR, 0, 0,
      doctor_run},
@@ -53,7 +53,9 @@ enum {
 static const Flag flags[] = {
     {"--puzzle", "PUZZLE", NEW_SEARCH, STRING(puzzle), "a Countdown puzzle, such as \"4 9 10 13 = 24\""},
     {"--file", "FILE", NEW_SEARCH, STRING(file), "read the problem from a file; - is standard input"},
-    {"--item", "ID", NEW_SEARCH, STRING(item), "which problem of that file, by id or position from 0"},
+    {"--item", "ID", SEARCH, STRING(item), "which problem of a file, by id or position from 0"},
+    {"--fields", "MAP", FOR_OPEN, STRING(fields), "a file's column names, as problem=question,gold=target"},
+    {"--follow", NULL, FOR_OPEN, SWITCH(follow), "show another program's search as it appends to FILE"},
     {"--url", "URL", MODELS, FLAG_PREFERENCE, 0, "an OpenAI-compatible server (or $OPENAI_BASE_URL)"},
     {"--model", "NAME", MODELS, FLAG_PREFERENCE, 0, "a model there; or FILE.gguf or hf:REPO, served by prism"},
     {"--judge", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the model that scores steps"},
@@ -222,7 +224,7 @@ void flags_write_help(Text *text)
 {
     text_add(text, "prism: a terminal debugger for LLM reasoning search\n\nUsage:\n");
     for (size_t i = 0; i < COUNT_OF(subcommands); i++)
-        add_row(text, 31, "prism ", subcommands[i].name, subcommands[i].usage, subcommands[i].help);
+        add_row(text, 35, "prism ", subcommands[i].name, subcommands[i].usage, subcommands[i].help);
     text_add(text, "\nOptions:\n");
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         add_row(text, 21, "", flags[i].name, flags[i].value, flags[i].help);

@@ -34,12 +34,12 @@ typedef struct {
 struct Invocation {
     const Subcommand *subcommand;
     VEC(const char *) operands;
-    const char *puzzle, *file, *item;
+    const char *puzzle, *file, *item, *fields;
     Preferences preferences;
     SettingList settings; /* as given, not yet checked */
     Destination destination;
     VEC(Opening) openings;
-    bool plain, json, help, version;
+    bool follow, plain, json, help, version;
 };
 
 bool flags_parse(int argc, char **argv, Invocation *invocation, Error *error);
