@@ -1,14 +1,23 @@
 /* The formats that a search can be written in. */
 #pragma once
 
-#include "search/core/state.h"
+#include "search/core/history.h"
+
+/* The state may be from an earlier position than the end of the history. */
+typedef struct {
+    const State *state;
+    const History *history;
+    const char *session;
+    bool ascii;
+} Exported;
 
 typedef struct {
     const char *name;
-    void (*write)(Text *text, const State *state, const char *session, bool ascii);
+    void (*write)(Text *text, const Exported *what);
+    bool single; /* one document cannot hold several sessions */
 } Exporter;
 
-enum { EXPORTER_COUNT = 2 };
+enum { EXPORTER_COUNT = 4 };
 
 extern const Exporter exporter_table[EXPORTER_COUNT];
 
