@@ -34,6 +34,7 @@ static bool are_level(const State *a, const State *b)
     return a->rollouts == b->rollouts && a->open.count == b->open.count &&
            a->tree.nodes.count == b->tree.nodes.count &&
            a->tree.notes.count == b->tree.notes.count &&
+           a->ledger.papers.count == b->ledger.papers.count &&
            a->memory.entries.count == b->memory.entries.count && a->undo.count == b->undo.count &&
            a->redo.count == b->redo.count && string_equal(last_edit(a), last_edit(b));
 }
