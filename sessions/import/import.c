@@ -1,0 +1,245 @@
+#include "sessions/import/import.h"
+
+#include "search/base/words.h"
+#include "sessions/import/formats.h"
+#include "sessions/problem.h"
+#include "sessions/replay.h"
+#include "sessions/textfile.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    ReadRow *read;
+    const char *marks[4];           /* members that each of its rows has */
+    bool (*fits)(const cJSON *row); /* what else must hold, or NULL */
+    bool spread;                    /* whether all the rows together are one tree */
+} Format;
+
+static bool has_thoughts(const cJSON *row)
+{
+    return value_at(value_at(row, "steps")->child, "new_ys");
+}
+
+static bool has_states(const cJSON *row)
+{
+    return value_at(value_at(row, "nodes")->child, "state_repr");
+}
+
+static bool has_node_list(const cJSON *row)
+{
+    return value_at(value_at(row, "nodes")->child, "text");
+}
+
+/* The root may leave out its parent, but then nothing else may claim the row. */
+static bool is_node(const cJSON *row)
+{
+    return value_at(row, "parent") || value_at(row, "parent_id") || !value_at(row, "label");
+}
+
+/* The first that fits reads the row, so the loosest come last. */
+static const Format formats[] = {
+    {"PRM800K ratings", read_prm800k, {"question.problem", "label.steps"}},
+    {"MR-GSM8K traces", read_mr_gsm8k, {"model_output_steps"}},
+    {"BIG-Bench Mistake traces", read_bigbench_mistake, {"steps", "mistake_index"}},
+    {"ProcessBench traces", read_processbench, {"problem", "steps", "label"}, has_step_label},
+    {"AutoRace chains", read_autorace, {"reasoning_chain"}},
+    {"GSM8K model solutions", read_gsm8k_models, {"175b_finetuning.solution"}},
+    {"Qwen samples", read_qwen_samples, {"code", "pred"}},
+    {"Tree of Thoughts searches", read_tree_of_thoughts, {"steps"}, has_thoughts},
+    {"OpenR trees", read_openr, {"reasoning_steps.children"}},
+    {"rStar-Math trees", read_rstar_math, {"rstar"}},
+    {"an rStar run", read_rstar_paths, {"trace.0"}, .spread = true},
+    {"an llm-reasoners TreeLog", read_treelog, {"logs"}},
+    {"a TreeQuest tree", read_treequest, {"nodes"}, has_states},
+    {"a prism tree", read_node_list, {"nodes"}, has_node_list},
+    {"chat logs", read_chat, {0}, has_messages},
+    {"traces", read_plain_trace, {0}, has_response},
+    {"worked solutions", read_worked_solution, {0}, has_worked_solution},
+    {"a search log", read_node_rows, {"id", "text"}, is_node, .spread = true},
+};
+
+static const Format named_format = {"traces", read_plain_trace};
+
+static const char *const field_names[FIELD_COUNT + 1] = {
+    "id", "problem", "steps", "response", "gold", "answer", "label",
+};
+
+static bool read_fields(Reader *reader, const char *fields, Error *error)
+{
+    char *copy = alloc_string(fields ? fields : ""), *cursor = *copy ? copy : NULL, *theirs;
+    bool ok = true;
+    while (ok && (theirs = strsep(&cursor, ","))) {
+        const char *ours = string_skip_space(strsep(&theirs, "="));
+        int field = string_index(field_names, ours);
+        if (field >= 0 && theirs && *theirs)
+            reader->names[field] = arena_string(&reader->strings, theirs);
+        else
+            ok = fail(error,
+                      "--fields has `%s`; expected FIELD=NAME, where FIELD is id, problem, "
+                      "steps, response, gold, answer or label",
+                      ours);
+    }
+    free(copy);
+    return ok;
+}
+
+static bool has_marks(const Format *format, const cJSON *row)
+{
+    for (const char *const *mark = format->marks; *mark; mark++)
+        if (!value_at(row, *mark))
+            return false;
+    return cJSON_IsObject(row);
+}
+
+static const Format *detect(const Reader *reader)
+{
+    if (reader->names[FIELD_STEPS] || reader->names[FIELD_RESPONSE])
+        return &named_format;
+    for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
+        if (has_marks(format, reader->row) && (!format->fits || format->fits(reader->row)))
+            return format;
+    return NULL;
+}
+
+static void add_member_names(Text *text, const cJSON *row)
+{
+    int shown = 0;
+    for (const cJSON *member = row->child; member && shown < 8; member = member->next) {
+        text_add(text, shown++ ? ", `" : "`");
+        words_add_line(text, member->string, 30);
+        text_add_char(text, '`');
+    }
+    if (!shown)
+        text_add(text, "no fields");
+}
+
+static bool explain_unknown(const Reader *reader, const Format *first, Error *error)
+{
+    const char *path = reader->path;
+    if (string_equal(json_string(reader->row, "format"), SESSION_FORMAT))
+        return fail(error, "this is a saved session; expected another tool's traces or trees");
+    Problem problem = {0};
+    Text found = {0};
+    add_member_names(&found, reader->row);
+    if (first)
+        fail(error, "expected %s, as in the first row, but this row has %s", first->name,
+             found.data);
+    else if (problem_from_row(reader->row, &problem))
+        fail(error,
+             "expected `response` or `steps`, but this is a problem with no solution; search "
+             "for one with `prism --file %s --item N`, or name the field with --fields "
+             "response=NAME",
+             path);
+    else
+        fail(error,
+             "expected {\"problem\", \"response\" or \"steps\"} or another format that prism "
+             "reads, but this row has %s; --fields problem=NAME,response=NAME names your own",
+             found.data);
+    text_free(&problem.text);
+    text_free(&found);
+    return false;
+}
+
+/* A name that the first row lacks was mistyped. Later rows may do without all but the solution. */
+static bool check_named_fields(const Reader *reader, Error *error)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        const char *name = reader->names[field];
+        bool needed = !reader->position || field == FIELD_STEPS || field == FIELD_RESPONSE;
+        if (name && needed && !value_at(reader->row, name))
+            return fail(error, "expected the field `%s` that --fields names", name);
+    }
+    return true;
+}
+
+/* Returns the row's format, or NULL on failure. A row that has the marks of the file's format is
+ * read as that, so that a damaged one is not passed off as something looser. */
+static const Format *read_row(Reader *reader, const Format *first, Error *error)
+{
+    if (!cJSON_IsObject(reader->row)) {
+        fail(error, "expected an object such as {\"problem\", \"response\"}");
+        return NULL;
+    }
+    if (!check_named_fields(reader, error))
+        return NULL;
+    bool same = first && first->marks[0] && has_marks(first, reader->row);
+    const Format *format = same ? first : detect(reader);
+    if (!format || (first && format->spread)) {
+        explain_unknown(reader, first, error);
+        return NULL;
+    }
+    return format->read(reader, error) && reader_complete(reader, error) ? format : NULL;
+}
+
+static bool read_rows(Import *import, Error *error)
+{
+    Reader *reader = &import->reader;
+    const Format *first = NULL;
+    for (; reader->position < reader->rows.count && !(first && first->spread); reader->position++) {
+        reader->row = reader->rows.at[reader->position].json;
+        reader->line = reader->rows.at[reader->position].line;
+        const Format *format = read_row(reader, first, error);
+        if (!format)
+            return false;
+        first = first ? first : format;
+        import->format = first->name;
+    }
+    return reader->drafts.count || fail(error, "expected a solution or a tree, but there is none");
+}
+
+/* Whether a text that is not JSON was meant to be: it opens with a brace, or a list of lists or
+ * strings, or it has an object on each line but the first. */
+static bool is_damaged_json(const char *path, const char *text)
+{
+    text = string_skip_space(text);
+    const char *second = string_skip_space(strchrnul(text, '\n'));
+    const char *third = string_skip_space(strchrnul(second, '\n'));
+    bool list = *text == '[' && strchr("[{\"", *string_skip_space(text + 1));
+    bool lines = string_starts(second, "{\"") && (!*third || string_starts(third, "{\""));
+    return rows_look_like_json(path, text) || *text == '{' || list || lines;
+}
+
+static bool read_file(Import *import, const char *text, Error *error)
+{
+    Reader *reader = &import->reader;
+    const char *place = string_equal(reader->path, "-") ? "standard input" : reader->path;
+    if (!*string_skip_space(text))
+        return fail(error, "%s is empty; expected traces, a tree or a solution in words", place);
+    bool json = rows_parse(text, place, 1, &reader->rows, error);
+    if (!json && is_damaged_json(reader->path, text))
+        return false;
+    import->format = "plain text";
+    reader->line = 1;
+    bool ok = json ? read_rows(import, error)
+                   : read_prose(reader, text, error) && reader_complete(reader, error);
+    return ok || fail(error, "%s:%ld: %s", place, reader->line, error->message);
+}
+
+Import *import_read(const char *path, const char *fields, Error *error)
+{
+    Import *import = NEW(Import);
+    Reader *reader = &import->reader;
+    reader->path = arena_string(&reader->strings, path);
+    bool ok = read_fields(reader, fields, error);
+    if (ok && is_rstar_run(path)) {
+        import->format = "an rStar run";
+        ok = read_rstar_run(reader, error);
+    } else if (ok) {
+        Text text = {0};
+        ok = textfile_read(path, DOCUMENT_LIMIT, &text, error) &&
+             read_file(import, text_string(&text), error);
+        text_free(&text);
+    }
+    if (ok)
+        return import;
+    import_free(import);
+    return NULL;
+}
+
+void import_free(Import *import)
+{
+    if (import)
+        reader_free(&import->reader);
+    free(import);
+}

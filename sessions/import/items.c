@@ -1,0 +1,98 @@
+/* Looking through a file that has been read. */
+#include "sessions/import/merge.h"
+#include "sessions/import/reader.h"
+
+static const Draft *draft_at(const Import *import, size_t index)
+{
+    return import->reader.drafts.at[index];
+}
+
+const char *import_format(const Import *import)
+{
+    return import->format;
+}
+
+size_t import_count(const Import *import)
+{
+    return import->reader.drafts.count;
+}
+
+const Item *import_item(const Import *import, size_t index)
+{
+    return &draft_at(import, index)->item;
+}
+
+/* Only solutions merge, and only if it is known what they solve. */
+static bool share_a_tree(const Draft *a, const Draft *b)
+{
+    return a == b || (!a->tree && !b->tree && string_equal(a->item.problem, b->item.problem) &&
+                      !string_equal(a->item.problem, NO_PROBLEM));
+}
+
+bool import_has_one_problem(const Import *import)
+{
+    for (size_t i = 1; i < import_count(import); i++)
+        if (!share_a_tree(draft_at(import, 0), draft_at(import, i)))
+            return false;
+    return true;
+}
+
+bool import_find(const Import *import, const char *name, size_t *index, Error *error)
+{
+    size_t count = import_count(import);
+    for (*index = 0; *index < count; ++*index) {
+        const Draft *draft = draft_at(import, *index);
+        if (string_equal(draft->item.id, name) || string_equal(draft->row_id, name))
+            return true;
+    }
+    int64_t position;
+    if (string_to_integer(name, &position))
+        for (*index = 0; *index < count; ++*index)
+            if (draft_at(import, *index)->position == (uint64_t)position)
+                return true;
+    return fail(error, "%s has no item `%s`; give an id such as `%s`, or a position from 0 to %zu",
+                import->reader.path, name, import_item(import, 0)->id,
+                draft_at(import, count - 1)->position);
+}
+
+/* Returns the ids that the solution's grafts have in the tree, by their own. The caller frees it.
+ */
+static uint64_t *merge_solution(Merger *merger, const Draft *draft)
+{
+    uint64_t *ids = alloc_zeroed(draft->grafts.count + 1, sizeof *ids);
+    VEC_EACH(step, &draft->grafts)
+        ids[step->id] = merger_add(merger, ids[step->parent], step, step->samples > 0)->id;
+    return ids;
+}
+
+/* Where labellers disagree about a shared step, the chosen solution is shown as it was labelled. */
+static uint64_t show_chosen(const Draft *chosen, const uint64_t *ids, GraftList *grafts)
+{
+    const Trace *trace = &chosen->trace;
+    for (size_t i = 0; i < trace->step_count; i++)
+        if (chosen->grafts.at[i].label)
+            graft_take_label(&grafts->at[ids[i + 1] - 1], &chosen->grafts.at[i]);
+    return ids[trace->first_error >= 0 ? (size_t)trace->first_error + 1 : trace->step_count];
+}
+
+uint64_t import_tree(const Import *import, size_t index, GraftList *grafts)
+{
+    const Draft *chosen = draft_at(import, index);
+    if (chosen->tree) {
+        VEC_EACH(node, &chosen->grafts)
+            VEC_PUSH(grafts, graft_copy(node));
+        return GRAFT_ROOT;
+    }
+    Merger merger = {.grafts = grafts};
+    uint64_t *chosen_ids = NULL;
+    for (size_t i = 0; i < import_count(import); i++) {
+        if (i == index)
+            chosen_ids = merge_solution(&merger, chosen);
+        else if (share_a_tree(chosen, draft_at(import, i)))
+            free(merge_solution(&merger, draft_at(import, i)));
+    }
+    uint64_t focus = chosen_ids ? show_chosen(chosen, chosen_ids, grafts) : GRAFT_ROOT;
+    free(chosen_ids);
+    merger_free(&merger);
+    return focus;
+}

@@ -1,0 +1,221 @@
+/* A model's reply as it was written: in a chat log, or as plain text. */
+#include "search/answers/answer.h"
+#include "sessions/import/formats.h"
+#include "sessions/import/steps.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* The last value of a reply that was cut off while thinking is no answer. */
+static AnswerFinder *finder_for(const char *reply)
+{
+    bool cut_off = strstr(reply, "<think") && !strstr(reply, "</think");
+    return cut_off || !*string_skip_space(reply) ? answer_declared : answer_extract;
+}
+
+static const cJSON *messages_of(const cJSON *row)
+{
+    return value_first(row, NAMES("messages", "conversations", "conversation"));
+}
+
+bool has_messages(const cJSON *row)
+{
+    return cJSON_IsArray(messages_of(row));
+}
+
+static bool is_from(const cJSON *message, const char *const *roles)
+{
+    const char *role = cJSON_GetStringValue(value_first(message, NAMES("role", "from")));
+    return role && string_index(roles, role) >= 0;
+}
+
+/* Adds a message's content, which is a text or a list of parts. `kind` is "text" or "thinking". */
+static void add_content(Text *text, const cJSON *message, const char *kind)
+{
+    const cJSON *content = value_first(message, NAMES("content", "value"));
+    if (cJSON_IsString(content) && string_equal(kind, "text"))
+        text_add(text, content->valuestring);
+    for (const cJSON *part = cJSON_IsArray(content) ? content->child : NULL; part;
+         part = part->next)
+        if (json_string(part, kind))
+            text_addf(text, "%s%s", text->length ? "\n\n" : "", json_string(part, kind));
+}
+
+/* Adds the steps of one message from the assistant, and says how to find its answer. */
+static AnswerFinder *add_reply(Draft *draft, const cJSON *message)
+{
+    const cJSON *apart = value_first(message, NAMES("reasoning_content", "reasoning", "thinking"));
+    Text text = {0};
+    if (cJSON_IsString(apart))
+        text_add(&text, apart->valuestring);
+    add_content(&text, message, "thinking");
+    draft_add_text(draft, text_string(&text));
+
+    text_clear(&text);
+    add_content(&text, message, "text");
+    draft_add_text(draft, text_string(&text));
+    AnswerFinder *find = finder_for(text_string(&text));
+    text_free(&text);
+    return find;
+}
+
+/* A question from the user, and all that the assistant says until the user speaks again. */
+typedef struct {
+    const cJSON *question, *first, *last;
+} Turn;
+
+static void add_turn(Reader *reader, const Turn *turn, const char *name)
+{
+    Draft *draft = reader_begin(reader, name);
+    Text question = {0};
+    add_content(&question, turn->question, "text");
+    text_trim(&question);
+    if (question.length)
+        draft->item.problem = arena_string(&reader->strings, question.data);
+    else if (!draft->item.problem)
+        draft->item.problem = NO_PROBLEM;
+    text_free(&question);
+
+    AnswerFinder *find = answer_declared;
+    for (const cJSON *message = turn->first; message != turn->last->next; message = message->next)
+        if (is_from(message, NAMES("assistant", "gpt", "model")))
+            find = add_reply(draft, message);
+    draft_end(draft, find);
+}
+
+bool read_chat(Reader *reader, Error *error)
+{
+    VEC(Turn) turns = {0};
+    const cJSON *question = NULL, *messages = messages_of(reader->row);
+    for (const cJSON *message = messages->child; message; message = message->next) {
+        if (is_from(message, NAMES("user", "human")))
+            question = message;
+        if (!is_from(message, NAMES("assistant", "gpt", "model")))
+            continue;
+        if (!turns.count || turns.at[turns.count - 1].question != question)
+            VEC_PUSH(&turns, (Turn){question, message});
+        turns.at[turns.count - 1].last = message;
+    }
+    size_t count = turns.count;
+    for (size_t i = 0; i < count; i++)
+        add_turn(reader, &turns.at[i],
+                 count > 1 ? reader_keep(reader, string_format("%zu", i)) : NULL);
+    VEC_FREE(&turns);
+
+    /* The row has one gold, and it is for the last question. */
+    for (size_t i = 1; i < count; i++)
+        reader->drafts.at[reader->drafts.count - 1 - i]->item.gold = NULL;
+    return count || fail(error, "expected a message whose `role` is `assistant`");
+}
+
+/* What follows one of the headings, as in "Question:" or "**Question:**"; NULL if none is here. */
+static const char *after_heading(const char *at, const char *const *headings)
+{
+    at += strspn(at, "#* ");
+    for (; *headings; headings++) {
+        size_t length = strlen(*headings);
+        const char *colon = strncasecmp(at, *headings, length) ? "" : at + length;
+        colon += strspn(colon, "*");
+        if (*colon == ':')
+            return string_skip_space(colon + 1 + strspn(colon + 1, "*"));
+    }
+    return NULL;
+}
+
+/* Where the solution starts after a heading for the problem: at a heading of its own, at a first
+ * numbered step, after a blank line, or on the next line. */
+static const char *find_solution(const char *text, const char **problem_end)
+{
+    const char *blank = strstr(text, "\n\n"), *first = strchrnul(text, '\n');
+    const char *second_blank = blank ? strstr(string_skip_space(blank), "\n\n") : NULL;
+    for (const char *end = first; *end; end = strchrnul(end + 1, '\n')) {
+        *problem_end = end;
+        const char *rest = after_heading(end + 1, NAMES("Solution", "Reasoning", "Response"));
+        if (rest)
+            return rest;
+        if (after_heading(end + 1, NAMES("Step 1")))
+            return end;
+
+        /* "Answer:" may instead head the last line of the solution. */
+        rest = after_heading(end + 1, NAMES("Answer", "A"));
+        if (rest && (end == first || (*string_skip_space(strchrnul(rest, '\n')) &&
+                                      (!second_blank || end <= second_blank + 1))))
+            return *string_skip_space(strchrnul(rest, '\n')) ? rest : end;
+    }
+    *problem_end = blank ? blank : first;
+    return *problem_end;
+}
+
+static const char *split_problem(const char *text, Span *problem)
+{
+    const char *headed = after_heading(text, NAMES("Question", "Problem", "Q"));
+    const char *think = strstr(text, "<think");
+    problem->start = problem->end = headed ? headed : text;
+    if (think && think >= problem->start)
+        return problem->end = think;
+    return headed ? find_solution(headed, &problem->end) : text;
+}
+
+static bool is_binary(const char *text)
+{
+    size_t length = 0, odd = 0;
+    for (; text[length]; length++)
+        odd +=
+            (unsigned char)text[length] < ' ' && !is_space(text[length]) && text[length] != '\x1B';
+    return odd * 100 > length;
+}
+
+static size_t count_unquoted(const char *line, char separator)
+{
+    size_t count = 0;
+    for (bool quoted = false; *line && (quoted || *line != '\n'); line++) {
+        quoted ^= *line == '"';
+        count += !quoted && *line == separator;
+    }
+    return count;
+}
+
+/* A line of names with no space after its separators, and as many separators on the next. */
+static bool is_table(const char *path, const char *text)
+{
+    if (string_ends(path, ".csv") || string_ends(path, ".tsv"))
+        return true;
+    const char *end = strchrnul(text, '\n'), *separator = text + strcspn(text, ",;\t\n");
+    if (!*end || separator == end || strcspn(text, "=?$\n") < (size_t)(end - text))
+        return false;
+    bool names = (is_letter(separator[1]) || separator[1] == '"') && end[-1] != '.';
+    return names && count_unquoted(text, *separator) == count_unquoted(end + 1, *separator);
+}
+
+static bool is_document(const char *text)
+{
+    return string_starts(text, "%PDF") || string_starts(text, "<?xml") ||
+           !strncasecmp(text, "<!doctype", 9) || !strncasecmp(text, "<html", 5);
+}
+
+bool read_prose(Reader *reader, const char *text, Error *error)
+{
+    text = string_skip_space(text);
+    if (is_binary(text) || is_document(text))
+        return fail(error,
+                    "this is not plain text; expected JSON, JSON Lines or a solution in words");
+    if (is_table(reader->path, text))
+        return fail(error, "this looks like CSV; expected JSON Lines such as {\"problem\", "
+                           "\"response\"}, or a solution in words");
+    Span span;
+    const char *solution = split_problem(text, &span);
+    Text problem = {0};
+    text_add_bytes(&problem, span.start, (size_t)(span.end - span.start));
+    text_trim(&problem);
+
+    Draft *draft = reader_begin(reader, NULL);
+    draft->item.problem =
+        problem.length ? arena_string(&reader->strings, problem.data) : NO_PROBLEM;
+    text_free(&problem);
+    draft_add_text(draft, solution);
+    if (!draft->trace.step_count)
+        return fail(error, "expected a solution; to search for one, use `prism --file %s`",
+                    reader->path);
+    draft_end(draft, finder_for(solution));
+    return true;
+}

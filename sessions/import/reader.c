@@ -1,0 +1,270 @@
+#include "sessions/import/reader.h"
+
+#include "search/answers/answer.h"
+#include "search/core/tree.h"
+#include "sessions/import/steps.h"
+#include "sessions/problem.h"
+
+#include <string.h>
+
+const cJSON *reader_field(const Reader *reader, Field field, const char *const *usual)
+{
+    return value_first(reader->row, reader->names[field] ? NAMES(reader->names[field]) : usual);
+}
+
+const char *reader_keep(Reader *reader, char *string)
+{
+    const char *kept = arena_string(&reader->strings, string);
+    free(string);
+    return kept;
+}
+
+char *answer_in(const char *text, AnswerFinder *find)
+{
+    Text answer = {0};
+    if (find(text, &answer) && answer.length)
+        return text_take(&answer);
+    text_free(&answer);
+    return NULL;
+}
+
+const char *reader_gold(Reader *reader, const cJSON *value)
+{
+    if (cJSON_IsArray(value) && cJSON_GetArraySize(value) == 1)
+        value = value->child;
+    int64_t choice;
+    const cJSON *choices = value_first(reader->row, NAMES("choices", "options"));
+    if (cJSON_IsNumber(value) && value_integer(value, &choice) && choice >= 0 &&
+        choice < MIN_OF(cJSON_GetArraySize(choices), 26))
+        return reader_keep(reader, string_format("%c", (char)('A' + choice)));
+
+    const char *gold = reader_keep(reader, value_text(value));
+    char *bare = gold ? answer_in(gold, answer_declared) : NULL;
+    return bare ? reader_keep(reader, bare) : gold;
+}
+
+static char *find_problem(const Reader *reader)
+{
+    if (reader->names[FIELD_PROBLEM])
+        return value_text(value_at(reader->row, reader->names[FIELD_PROBLEM]));
+    Problem problem = {0};
+    problem_from_row(reader->row, &problem);
+    text_trim(&problem.text);
+    if (problem.text.length)
+        return text_take(&problem.text);
+    text_free(&problem.text);
+    return NULL;
+}
+
+static void read_heading(Reader *reader, Draft *draft)
+{
+    const char *const *golds = NAMES("gold", "gold_answer", "target", "ground_truth_answer",
+                                     "expected_answer", "ground_truth", "answer", "gt");
+    const char *id_name = reader->names[FIELD_ID];
+    char *id = id_name ? value_text(value_at(reader->row, id_name)) : value_id(reader->row);
+    draft->row_id = reader_keep(reader, id ? id : string_format("%zu", reader->position));
+    draft->item.problem = reader_keep(reader, find_problem(reader));
+    draft->item.gold = reader_gold(reader, reader_field(reader, FIELD_GOLD, golds));
+}
+
+Draft *reader_begin(Reader *reader, const char *name)
+{
+    Draft *draft = NEW(Draft);
+    if (reader->drafts.count > reader->completed) {
+        const Draft *sibling = reader->drafts.at[reader->completed];
+        *draft = (Draft){.item = sibling->item, .row_id = sibling->row_id};
+    } else {
+        read_heading(reader, draft);
+    }
+    draft->item.id =
+        name ? reader_keep(reader, string_format("%s/%s", draft->row_id, name)) : draft->row_id;
+    draft->item.row = reader->row;
+    draft->position = reader->position;
+    draft->trace.first_error = TRACE_UNLABELLED;
+    VEC_PUSH(&reader->drafts, draft);
+    return draft;
+}
+
+Draft *reader_begin_tree(Reader *reader)
+{
+    Draft *draft = reader_begin(reader, NULL);
+    draft->tree = true;
+    return draft;
+}
+
+static bool check_length(const char *what, const char *text, Error *error)
+{
+    return !text || strlen(text) <= TEXT_LIMIT ||
+           fail(error, "%s is longer than the limit of %d MiB", what, TEXT_LIMIT >> 20);
+}
+
+static bool check_grafts(const GraftList *grafts, Error *error)
+{
+    uint32_t *depths = alloc_zeroed(grafts->count + 1, sizeof *depths);
+    bool ok = true;
+    VEC_EACH(graft, grafts) {
+        if (!ok || graft->id == GRAFT_ROOT)
+            continue;
+        depths[graft->id] = depths[graft->parent] + 1;
+        ok = check_length("a step", graft->text, error) &&
+             check_length("an answer", graft->answer, error) &&
+             check_length("a label's reason", graft->reason, error) &&
+             (depths[graft->id] <= TREE_MAX_DEPTH ||
+              fail(error, "the steps go deeper than the limit of %d", TREE_MAX_DEPTH));
+    }
+    free(depths);
+    return ok;
+}
+
+/* A step that the other search went on from did not end a solution, whatever it says. */
+static char *complete_tree(Draft *draft)
+{
+    bool *continued = alloc_zeroed(draft->grafts.count + 1, sizeof *continued);
+    size_t nodes = 1;
+    VEC_EACH(graft, &draft->grafts) {
+        continued[graft->parent] = true;
+        nodes += graft->id != GRAFT_ROOT;
+    }
+    VEC_EACH(graft, &draft->grafts)
+        if (continued[graft->id]) {
+            free(graft->answer);
+            graft->answer = NULL;
+        }
+    free(continued);
+    return string_format("%zu node%s", nodes, plural(nodes));
+}
+
+static char *complete_trace(Draft *draft)
+{
+    Trace *trace = &draft->trace;
+    const char **steps = alloc_zeroed(trace->step_count, sizeof *steps);
+    for (size_t i = 0; i < trace->step_count; i++)
+        steps[i] = draft->grafts.at[i].text;
+    const Graft *last = &draft->grafts.at[trace->step_count - 1];
+    trace->id = draft->item.id;
+    trace->problem = draft->item.problem;
+    trace->steps = steps;
+    trace->answer = last->answer;
+    trace->gold = draft->item.gold;
+    draft->item.trace = trace;
+
+    Text summary = {0};
+    text_addf(&summary, "%zu step%s", trace->step_count, plural(trace->step_count));
+    if (trace->first_error >= 0)
+        text_addf(&summary, ", step %d wrong", trace->first_error + 1);
+    else if (trace->first_error == TRACE_CLEAN)
+        text_add(&summary, ", none wrong");
+    else if (last->label == LABEL_WRONG)
+        text_add(&summary, ", flawed");
+    return text_take(&summary);
+}
+
+bool reader_complete(Reader *reader, Error *error)
+{
+    for (; reader->completed < reader->drafts.count; reader->completed++) {
+        Draft *draft = reader->drafts.at[reader->completed];
+        if (!draft->item.problem)
+            return fail(error, "expected the problem's text, as `problem` or `question`; "
+                               "--fields problem=NAME names another field");
+        if (!check_length("the problem", draft->item.problem, error) ||
+            !check_length("the gold answer", draft->item.gold, error) ||
+            !check_grafts(&draft->grafts, error))
+            return false;
+        draft->item.summary =
+            reader_keep(reader, draft->tree ? complete_tree(draft) : complete_trace(draft));
+    }
+    return true;
+}
+
+void reader_free(Reader *reader)
+{
+    VEC_EACH(draft, &reader->drafts) {
+        free((void *)(*draft)->trace.steps);
+        grafts_free(&(*draft)->grafts);
+        free(*draft);
+    }
+    VEC_FREE(&reader->drafts);
+    rows_free(&reader->rows);
+    arena_free(&reader->strings);
+}
+
+Graft *draft_add_node(Draft *draft, uint64_t parent, char *text)
+{
+    GraftList *grafts = &draft->grafts;
+    Graft node = {.id = grafts->count + 1, .parent = parent};
+    node.text = text ? text : alloc_string(EMPTY_STEP);
+    VEC_PUSH(grafts, node);
+    return &grafts->at[grafts->count - 1];
+}
+
+Graft *draft_add_step(Draft *draft, char *text)
+{
+    return draft_add_node(draft, draft->trace.step_count++, text);
+}
+
+void draft_add_text(Draft *draft, const char *text)
+{
+    Spans steps = {0};
+    steps_split(text, &steps);
+    VEC_EACH(step, &steps)
+        draft_add_step(draft, steps_text(*step));
+    VEC_FREE(&steps);
+}
+
+bool draft_add_steps(Draft *draft, const cJSON *steps, Error *error)
+{
+    if (!steps || cJSON_IsNull(steps))
+        return true;
+    if (cJSON_IsString(steps)) {
+        draft_add_text(draft, steps->valuestring);
+        return true;
+    }
+    if (!cJSON_IsArray(steps))
+        return fail(error, "expected a solution to be a text or a list of steps");
+    for (const cJSON *step = steps->child; step; step = step->next) {
+        const cJSON *text = value_first(step, NAMES("text", "content", "step"));
+        if (!cJSON_IsString(text ? text : step))
+            return fail(error, "expected step %zu to be a text", draft->trace.step_count + 1);
+        Graft *graft = draft_add_step(draft, value_text(text ? text : step));
+        graft->has_score = value_number(value_at(step, "score"), &graft->score);
+    }
+    return true;
+}
+
+Graft *draft_end(Draft *draft, AnswerFinder *find)
+{
+    if (!draft->trace.step_count)
+        draft_add_step(draft, NULL);
+    Text whole = {0};
+    for (size_t i = 0; i < draft->trace.step_count; i++)
+        text_addf(&whole, "%s%s", i ? "\n" : "", draft->grafts.at[i].text);
+    Graft *last = &draft->grafts.at[draft->trace.step_count - 1];
+    last->answer = answer_in(text_string(&whole), find);
+    last->samples = 1;
+    text_free(&whole);
+    return last;
+}
+
+void draft_label_clean(Draft *draft)
+{
+    draft->trace.first_error = TRACE_CLEAN;
+    VEC_EACH(step, &draft->grafts)
+        step->label = LABEL_RIGHT;
+}
+
+bool draft_label(Draft *draft, const cJSON *first_error, int base, Error *error)
+{
+    int64_t index, count = (int64_t)draft->trace.step_count;
+    if (!value_integer(first_error, &index) || index < base - 1 || index >= base + count)
+        return fail(error, "expected `%s` to be the first wrong step, from %d to %d",
+                    first_error->string, base, (int)count + base - 1);
+    index -= base;
+    if (index < 0) {
+        draft_label_clean(draft);
+        return true;
+    }
+    draft->trace.first_error = (int)index;
+    for (int64_t i = 0; i <= index; i++)
+        draft->grafts.at[i].label = i < index ? LABEL_RIGHT : LABEL_WRONG;
+    return true;
+}

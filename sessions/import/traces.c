@@ -1,0 +1,226 @@
+/* Finished solutions: a problem, and one or more lists of steps or texts. */
+#include "search/answers/answer.h"
+#include "sessions/import/formats.h"
+
+#include <string.h>
+
+static const char *const step_names[] = {"steps", "reasoning_steps", "solution_steps", NULL};
+static const char *const response_names[] = {
+    "response",       "responses",    "completion", "completions", "generation", "generations",
+    "model_response", "model_output", "solutions",  "trace",       NULL,
+};
+static const char *const reasoning_names[] = {"reasoning", "reasoning_content", "thinking", NULL};
+
+static void set_answer(Graft *last, char *answer)
+{
+    if (answer) {
+        free(last->answer);
+        last->answer = answer;
+    }
+}
+
+/* Begins and ends a solution. Returns NULL on failure. */
+static Draft *add_solution(Reader *reader, const char *name, const cJSON *steps, AnswerFinder *find,
+                           Error *error)
+{
+    Draft *draft = reader_begin(reader, name);
+    if (!draft_add_steps(draft, steps, error))
+        return NULL;
+    draft_end(draft, find);
+    return draft;
+}
+
+static Graft *last_step(Draft *draft)
+{
+    return &draft->grafts.at[draft->trace.step_count - 1];
+}
+
+bool has_step_label(const cJSON *row)
+{
+    int64_t index;
+    return value_integer(value_at(row, "label"), &index);
+}
+
+bool read_processbench(Reader *reader, Error *error)
+{
+    const cJSON *label = reader_field(reader, FIELD_LABEL, NAMES("label"));
+    Draft *draft =
+        add_solution(reader, NULL, value_at(reader->row, "steps"), answer_extract, error);
+    return draft && (!label || draft_label(draft, label, 0, error));
+}
+
+/* Here `answer` is the model's, and a null index says that there is no mistake. */
+bool read_bigbench_mistake(Reader *reader, Error *error)
+{
+    const cJSON *row = reader->row, *label = value_first(row, NAMES("mistake_index"));
+    Draft *draft = add_solution(reader, NULL, value_at(row, "steps"), answer_declared, error);
+    if (!draft)
+        return false;
+    draft->item.gold = reader_gold(reader, reader_field(reader, FIELD_GOLD, NAMES("target")));
+    set_answer(last_step(draft), value_text(value_at(row, "answer")));
+    if (!label)
+        draft_label_clean(draft);
+    return !label || draft_label(draft, label, 0, error);
+}
+
+/* Some solutions are programs, whose last number is no answer. */
+bool read_mr_gsm8k(Reader *reader, Error *error)
+{
+    const cJSON *row = reader->row;
+    const cJSON *label = value_first(row, NAMES("model_output_solution_first_error_step"));
+    const cJSON *reason = value_at(row, "model_output_solution_first_error_reason");
+    bool program = string_equal(json_string(row, "question_type"), "POT");
+    Draft *draft = add_solution(reader, NULL, value_at(row, "model_output_steps"),
+                                program ? answer_declared : answer_extract, error);
+    if (!draft)
+        return false;
+    if (string_equal(json_string(row, "model_output_solution_correctness"), "correct"))
+        draft_label_clean(draft);
+    else if (label && !string_equal(cJSON_GetStringValue(label), "N/A") &&
+             !draft_label(draft, label, 1, error))
+        return false;
+    if (draft->trace.first_error >= 0)
+        draft->grafts.at[draft->trace.first_error].reason =
+            value_text(cJSON_IsArray(reason) ? reason->child : reason);
+    return true;
+}
+
+/* The verdict is on the whole chain, so a flawed one does not say which step is wrong. */
+bool read_autorace(Reader *reader, Error *error)
+{
+    const cJSON *row = reader->row, *verdict = value_at(row, "human_label");
+    Draft *draft =
+        add_solution(reader, NULL, value_at(row, "reasoning_chain"), answer_extract, error);
+    if (!draft)
+        return false;
+    if (draft->item.problem && string_starts(draft->item.problem, "Q:"))
+        draft->item.problem = string_skip_space(draft->item.problem + 2);
+
+    int64_t sound = cJSON_IsTrue(verdict);
+    if (!cJSON_IsBool(verdict) && !value_integer(verdict, &sound))
+        return true;
+    Graft *last = last_step(draft);
+    last->label = sound ? LABEL_RIGHT : LABEL_WRONG;
+    last->reason = alloc_string(sound ? "The whole chain was judged sound."
+                                      : "The whole chain was judged flawed; no step was named.");
+    if (sound)
+        draft->trace.first_error = TRACE_CLEAN;
+    return true;
+}
+
+/* A solution under each model's name. `is_correct` is a program's verdict, so it is no label. One
+ * without its "A: 18" was cut off, and has no answer. */
+bool read_gsm8k_models(Reader *reader, Error *error)
+{
+    for (const cJSON *model = reader->row->child; model; model = model->next) {
+        const cJSON *solution = value_at(model, "solution");
+        if (solution && !add_solution(reader, model->string, solution, answer_declared, error))
+            return false;
+    }
+    return true;
+}
+
+/* Adds each of a list of solutions, with the score that stands at the same place in `scores`. */
+static bool add_samples(Reader *reader, const cJSON *samples, const cJSON *scores, Error *error)
+{
+    if (!cJSON_IsArray(samples) || !samples->child)
+        return add_solution(reader, NULL, samples, answer_extract, error);
+    const cJSON *score = cJSON_IsArray(scores) ? scores->child : NULL;
+    size_t number = 0;
+    for (const cJSON *sample = samples->child; sample; sample = sample->next) {
+        const cJSON *inner = value_first(sample, NAMES("steps", "response", "text", "content"));
+        char *name = samples->child->next ? string_format("%zu", number++) : NULL;
+        Draft *draft = add_solution(reader, name, inner ? inner : sample, answer_extract, error);
+        free(name);
+        if (!draft)
+            return false;
+        if (score) {
+            Graft *last = last_step(draft);
+            last->has_score = value_number(score->child ? score->child : score, &last->score);
+            score = score->next;
+        }
+    }
+    return true;
+}
+
+/* `score` holds a program's verdicts, so it is no label; `pred_score` is a reward model's. */
+bool read_qwen_samples(Reader *reader, Error *error)
+{
+    return add_samples(reader, value_at(reader->row, "code"), value_at(reader->row, "pred_score"),
+                       error);
+}
+
+/* Whether a value is more than a bare answer, under a name that may hold either. */
+static bool is_worked(const cJSON *value)
+{
+    if (cJSON_IsArray(value))
+        value = value->child;
+    size_t words = 0;
+    const char *text = cJSON_GetStringValue(value);
+    for (; text && *text && words < 4; text++)
+        words += !is_space(*text) && (!text[1] || is_space(text[1]));
+    return words == 4;
+}
+
+static bool has_any(const cJSON *row, const char *const *names)
+{
+    while (*names && !value_at(row, *names))
+        names++;
+    return *names;
+}
+
+bool has_response(const cJSON *row)
+{
+    return has_any(row, step_names) || has_any(row, response_names) ||
+           has_any(row, reasoning_names) || is_worked(value_at(row, "output"));
+}
+
+bool read_plain_trace(Reader *reader, Error *error)
+{
+    const cJSON *steps = reader_field(reader, FIELD_STEPS, step_names);
+    const cJSON *response = reader_field(reader, FIELD_RESPONSE, response_names);
+    const cJSON *reasoning = value_first(reader->row, reasoning_names);
+    if (reader->names[FIELD_RESPONSE] && !reader->names[FIELD_STEPS])
+        steps = NULL;
+    else if (!response && !reader->names[FIELD_STEPS] && is_worked(value_at(reader->row, "output")))
+        response = value_at(reader->row, "output");
+    if (cJSON_IsArray(steps) && cJSON_IsArray(steps->child))
+        return add_samples(reader, steps, NULL, error);
+    if (!steps && cJSON_IsArray(response))
+        return add_samples(reader, response, NULL, error);
+
+    Draft *draft = reader_begin(reader, NULL);
+    if (!draft_add_steps(draft, steps ? steps : reasoning, error) ||
+        !draft_add_steps(draft, steps ? NULL : response, error))
+        return false;
+    const cJSON *answer = reader_field(reader, FIELD_ANSWER, NAMES("model_answer", "prediction"));
+    const cJSON *label = reader_field(reader, FIELD_LABEL, NAMES("first_error"));
+    set_answer(draft_end(draft, answer_extract), value_text(answer));
+    return !label || draft_label(draft, label, 0, error);
+}
+
+/* GSM8K keeps the worked solution in `answer`, where other sets keep only the gold. */
+static const cJSON *worked_solution(const cJSON *row)
+{
+    const cJSON *solution = value_first(row, NAMES("solution", "reference_solution"));
+    const cJSON *answer = value_at(row, "answer");
+    if (is_worked(solution))
+        return solution;
+    return cJSON_IsString(answer) && strstr(answer->valuestring, "\n####") ? answer : NULL;
+}
+
+bool has_worked_solution(const cJSON *row)
+{
+    return worked_solution(row) || (value_at(row, "solution") && value_at(row, "gold"));
+}
+
+/* Without a gold beside it, the solution may be anybody's, so its answer is not made the gold. */
+bool read_worked_solution(Reader *reader, Error *error)
+{
+    const cJSON *solution = worked_solution(reader->row);
+    if (!solution)
+        solution = value_first(reader->row, NAMES("solution", "reference_solution", "answer"));
+    if (!solution)
+        return fail(error, "expected a `solution`, as in the first row");
+    return add_solution(reader, NULL, solution, answer_extract, error);
+}

@@ -1,0 +1,25 @@
+/* Values in other people's rows, where a number may be quoted and a name may be in capitals.
+ * Everything here accepts NULL for a value that is missing. */
+#pragma once
+
+#include "search/base/json.h"
+
+/* A list of names for value_first(). */
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The member with that name in any letter case; "a.b" reaches into a member. */
+const cJSON *value_at(const cJSON *row, const char *name);
+
+/* The first of these members that is neither missing nor null. */
+const cJSON *value_first(const cJSON *row, const char *const *names);
+
+/* A string without the space around it, a number in digits, or "yes" or "no". The caller frees it.
+ * Anything else, and a blank string, gives NULL. */
+char *value_text(const cJSON *value);
+
+/* Whether it is a finite number; for the second, a whole one. */
+bool value_number(const cJSON *value, double *number);
+bool value_integer(const cJSON *value, int64_t *integer);
+
+/* The row's own id, which the caller frees, or NULL. */
+char *value_id(const cJSON *row);
