@@ -6,8 +6,11 @@
 
 #include <unistd.h>
 
-static bool take_setting(Config *config, Setting setting, Error *error)
+static bool take_setting(Config *config, const char *name, char *value, Error *error)
 {
+    Setting setting = {name, value};
+    if (string_equal(name, "prm") && !preferences_take_scorers(&config->preferences, value, error))
+        return false;
     if (preference_find(setting.name))
         return preferences_set(&config->preferences, setting.name, setting.value, error);
     SettingList scratch = {0};
@@ -25,13 +28,13 @@ static bool take_line(Config *config, char *line, Error *error)
     const char *verb = line_take_word(&line);
     bool sets = string_equal(verb, "set");
     const char *name = sets ? line_take_name(&line) : line_take_word(&line);
-    const char *rest = line_take_rest(&line);
+    char *rest = line_take_rest(&line);
     if (!sets && !string_equal(verb, "bind"))
         return fail(error, "the config file takes only `set` and `bind`, not `%s`", verb);
     if (!*rest)
         return fail(error, "usage: %s", sets ? "set KEY VALUE" : "bind KEY COMMAND");
     if (sets)
-        return take_setting(config, (Setting){name, rest}, error);
+        return take_setting(config, name, rest, error);
     return keymap_bind(&config->keymap, name, rest, error);
 }
 

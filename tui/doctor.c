@@ -28,6 +28,7 @@ typedef struct {
     /* Of the call under way. */
     Endpoint *endpoint;
     Role role;
+    const Scorer *scorer; /* with ROLE_SCORER */
     bool done, failed;
     int pieces;
     int64_t began;
@@ -129,15 +130,23 @@ static void read_step(Doctor *doctor, const ChatReply *reply)
 
 static void read_score(Doctor *doctor, const ChatReply *reply)
 {
+    const Scorer *scorer = doctor->scorer;
     Opinion opinion = {0};
     Error error;
-    if (judge_scorer.read(reply, &opinion, &error))
+    if (scorer->read_path ? !scorer->read_path(reply, &opinion.value, 1, &error)
+                          : !scorer->read(reply, &opinion, &error))
+        report(doctor, "score", ERROR_SYSTEM, "%s; try another %s, or --prm arith", error.message,
+               scorer == &judge_scorer ? "--judge" : "model");
+    else if (scorer->conclude)
+        report(doctor, "score", ERROR_NONE, "a completion for %s ends with %s", scorer->name,
+               opinion.reason.length ? opinion.reason.data : "no answer");
+    else if (scorer != &judge_scorer)
+        report(doctor, "score", ERROR_NONE, "%.2f for a right step, from %s",
+               score_to_real(opinion.value), scorer->name);
+    else
         report(doctor, "score", ERROR_NONE, "%.2f for a right step, %s",
                score_to_real(opinion.value),
                reply->alternatives.count ? "with logprobs" : "from the grade alone: no logprobs");
-    else
-        report(doctor, "score", ERROR_SYSTEM, "%s; try another --judge, or --prm arith",
-               error.message);
     text_free(&opinion.reason);
 }
 
@@ -185,8 +194,7 @@ static bool check_role(Doctor *doctor, Role role)
         request.max_tokens = (int)options->reply_tokens;
         request.think = options->think != THINK_OFF;
     } else if (role == ROLE_SCORER) {
-        judge_scorer.ask(&reasoning_domain, &doctor->state, 1, &request);
-        request.think = options->judge_think;
+        doctor->scorer->ask(&reasoning_domain, &doctor->state, 1, &request);
     }
     request.max_tokens += request.think ? (int)options->think_tokens : 0;
     bool ok = role == ROLE_MEMORY || call(doctor, role, &request);
@@ -194,29 +202,56 @@ static bool check_role(Doctor *doctor, Role role)
     return ok;
 }
 
-static void check_models(Doctor *doctor, const Preferences *preferences)
+static void check_roles(Doctor *doctor, Models *models, const Preferences *preferences)
 {
-    Models models = {0};
     Error error;
     if (!models_are_named(preferences) && !preferences->models[ROLE_POLICY]) {
         report(doctor, "model", ERROR_NONE,
                "none is named, so only puzzles can run; see --url and --model");
-    } else if (!models_require(preferences, &error) ||
-               !models_open(&models, preferences, &doctor->state.options, &error)) {
-        report(doctor, "model", error.kind, "%s", error.message);
-    } else {
-        state_apply(&doctor->state,
-                    &(Event){EVENT_START, .name = reasoning_domain.name, .text = problem});
-        state_apply(&doctor->state, &(Event){EVENT_NODE, .node = 1, .text = step_to_score});
-        doctor->client = client_new();
-        const Endpoint *broken = NULL;
-        for (Role role = 0; role < ROLE_COUNT && !signals_take().ending; role++) {
-            doctor->endpoint = models.endpoints[role];
-            if (doctor->endpoint != broken && !check_role(doctor, role))
-                broken = doctor->endpoint;
-        }
-        client_free(doctor->client);
+        return;
     }
+    if (!models_open(models, preferences, &doctor->state.options, &error)) {
+        report(doctor, "model", error.kind, "%s", error.message);
+        return;
+    }
+    const Endpoint *broken = NULL;
+    doctor->scorer = &judge_scorer;
+    for (Role role = 0; role < ROLE_COUNT && !signals_take().ending; role++) {
+        doctor->endpoint = models->endpoints[role];
+        if (doctor->endpoint != broken && !check_role(doctor, role))
+            broken = doctor->endpoint;
+    }
+}
+
+/* Those in --prm that have a seat of their own. */
+static void check_scorers(Doctor *doctor, Models *models, const Preferences *preferences)
+{
+    Scorers scorers;
+    Error error;
+    scorers_parse(doctor->state.options.prm, &reasoning_domain, &scorers, &error);
+    for (size_t i = 0; i < scorers.count && !signals_take().ending; i++) {
+        Seat seat = (doctor->scorer = scorers.at[i])->seat;
+        if (seat < ROLE_COUNT)
+            continue;
+        if (!models_open_seat(models, preferences, seat, &doctor->state.options, &error)) {
+            report(doctor, "model", error.kind, "%s", error.message);
+            continue;
+        }
+        doctor->endpoint = models->endpoints[seat];
+        check_role(doctor, ROLE_SCORER);
+    }
+}
+
+static void check_models(Doctor *doctor, const Preferences *preferences)
+{
+    Models models = {0};
+    state_apply(&doctor->state,
+                &(Event){EVENT_START, .name = reasoning_domain.name, .text = problem});
+    state_apply(&doctor->state, &(Event){EVENT_NODE, .node = 1, .text = step_to_score});
+    doctor->client = client_new();
+    check_roles(doctor, &models, preferences);
+    check_scorers(doctor, &models, preferences);
+    client_free(doctor->client);
     models_close(&models);
 }
 

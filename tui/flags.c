@@ -15,8 +15,10 @@ static const Subcommand subcommands[] = {
     {"open", "[OPTIONS] [FILE [OTHER]]", "a session (by default the latest), or others' traces",
      FOR_OPEN, 0, 2, open_run},
     {"sessions", "", "list the saved sessions", FOR_SESSIONS, 0, 0, sessions_run},
-    {"export", "FORMAT SESSION...", "print sessions as json, text, dot or html", FOR_EXPORT, 2, SIZE_MAX,
-     export_run},
+    {"audit", "[OPTIONS] FILE", "score traces, and name each one's first wrong step", FOR_AUDIT, 1,
+     1, audit_run},
+    {"export", "FORMAT SESSION...", "print sessions as json, text, dot or html", FOR_EXPORT, 2,
+     SIZE_MAX, export_run},
     {"doctor", "[OPTIONS]", "check the terminal, the config and each model", FOR_DOCTOR, 0, 0,
      doctor_run},
 };
@@ -24,9 +26,11 @@ static const Subcommand subcommands[] = {
 typedef enum {
     FLAG_STRING,     /* stores its value at `offset` */
     FLAG_SWITCH,     /* sets the bool at `offset` */
+    FLAG_COUNT,      /* stores a positive int64_t there */
     FLAG_PREFERENCE, /* sets the preference of its own name */
     FLAG_OPTION,     /* sets the search option of its own name */
     FLAG_SET,
+    FLAG_WHERE,
     FLAG_COMMAND,
     FLAG_SCRIPT,
 } FlagType;
@@ -42,26 +46,27 @@ typedef struct {
 enum {
     NEW_SEARCH = FOR_EXPLORE | FOR_SOLVE,
     SEARCH = NEW_SEARCH | FOR_OPEN,
-    MODELS = SEARCH | FOR_DOCTOR,
+    MODELS = SEARCH | FOR_DOCTOR | FOR_AUDIT,
     ALL = MODELS | FOR_SESSIONS | FOR_EXPORT,
 };
 
 #define STRING(member) FLAG_STRING, offsetof(Invocation, member)
+#define COUNT(member) FLAG_COUNT, offsetof(Invocation, member)
 #define SWITCH(member) FLAG_SWITCH, offsetof(Invocation, member)
 
 /* clang-format off */
 static const Flag flags[] = {
     {"--puzzle", "PUZZLE", NEW_SEARCH, STRING(puzzle), "a Countdown puzzle, such as \"4 9 10 13 = 24\""},
     {"--file", "FILE", NEW_SEARCH, STRING(file), "read the problem from a file; - is standard input"},
-    {"--item", "ID", SEARCH, STRING(item), "which problem of a file, by id or position from 0"},
-    {"--fields", "MAP", FOR_OPEN, STRING(fields), "a file's column names, as problem=question,gold=target"},
+    {"--item", "ID", SEARCH | FOR_AUDIT, STRING(item), "which problem of a file, by id or position from 0"},
+    {"--fields", "MAP", FOR_OPEN | FOR_AUDIT, STRING(fields), "a file's column names, as problem=question,gold=target"},
     {"--follow", NULL, FOR_OPEN, SWITCH(follow), "show another program's search as it appends to FILE"},
     {"--url", "URL", MODELS, FLAG_PREFERENCE, 0, "an OpenAI-compatible server (or $OPENAI_BASE_URL)"},
     {"--model", "NAME", MODELS, FLAG_PREFERENCE, 0, "a model there; or FILE.gguf or hf:REPO, served by prism"},
     {"--judge", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the model that scores steps"},
     {"--manager", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the model that distils lessons"},
     {"--method", "NAME", SEARCH, FLAG_OPTION, 0, "prism, rest or uct"},
-    {"--prm", "LIST", MODELS, FLAG_OPTION, 0, "the scorers, such as arith,judge; or none"},
+    {"--prm", "LIST", MODELS, FLAG_OPTION, 0, "the scorers, such as arith,pooling=NAME@URL; or none"},
     {"--rollouts", "N", SEARCH, FLAG_OPTION, 0, "the budget"},
     {"--parallel", "N", MODELS, FLAG_OPTION, 0, "the most requests in flight"},
     {"--seed", "N", MODELS, FLAG_OPTION, 0, "the seed of all random choices"},
@@ -70,6 +75,14 @@ static const Flag flags[] = {
     {"--no-session", NULL, SEARCH, SWITCH(destination.nowhere), "do not record it"},
     {"-e", "COMMAND", SEARCH, FLAG_COMMAND, 0, "run a command at the start"},
     {"-x", "FILE", SEARCH, FLAG_SCRIPT, 0, "run a file of commands at the start"},
+    {"--all-steps", NULL, FOR_AUDIT, SWITCH(batch.all_steps), "audit past the first wrong step"},
+    {"--gold", "SET", FOR_AUDIT, STRING(batch.gold), "take right answers from this set, by problem text"},
+    {"--where", "KEY=VALUE", FOR_AUDIT, FLAG_WHERE, 0, "only the rows with that value"},
+    {"--sample", "N", FOR_AUDIT, COUNT(batch.sample), "only N of them, drawn by the seed"},
+    {"--limit", "N", FOR_AUDIT, COUNT(batch.limit), "only the first N"},
+    {"--out", "DIR", FOR_AUDIT, STRING(batch.out), "keep replies and results there, and resume from it"},
+    {"--total-tokens", "N", FOR_AUDIT, COUNT(batch.total_tokens), "stop short of this many tokens, prompts included"},
+    {"--dry-run", NULL, FOR_AUDIT, SWITCH(batch.dry_run), "estimate the cost, and call nothing"},
     {"--plain", NULL, ALL, SWITCH(plain), "line mode, with no screen"},
     {"--json", NULL, ALL, SWITCH(json), "print JSON, one object a line; implies --plain"},
     {"--ascii", NULL, ALL, SWITCH(preferences.ascii), "draw with ASCII only"},
@@ -96,15 +109,25 @@ static const Flag *flag_find(const char *name, Error *error)
     return NULL;
 }
 
-static bool take_setting(Invocation *invocation, char *pair, Error *error)
+static bool take_setting(Invocation *invocation, const char *name, char *value, Error *error)
+{
+    if (preference_find(name))
+        return preferences_set(&invocation->preferences, name, value, error);
+    VEC_PUSH(&invocation->settings, (Setting){name, value});
+    return !string_equal(name, "prm") ||
+           preferences_take_scorers(&invocation->preferences, value, error);
+}
+
+static bool take_pair(Invocation *invocation, const Flag *flag, char *pair, Error *error)
 {
     char *equals = pair ? strchr(pair, '=') : NULL;
     if (!equals)
-        return fail(error, "--set takes KEY=VALUE, such as c=0.5, not `%s`", pair);
+        return fail(error, "%s takes KEY=VALUE, such as %s, not `%s`", flag->name,
+                    flag->type == FLAG_SET ? "c=0.5" : "level=5", pair);
     *equals = '\0';
-    if (preference_find(pair))
-        return preferences_set(&invocation->preferences, pair, equals + 1, error);
-    VEC_PUSH(&invocation->settings, (Setting){pair, equals + 1});
+    if (flag->type == FLAG_SET)
+        return take_setting(invocation, pair, equals + 1, error);
+    VEC_PUSH(&invocation->batch.wheres, (Setting){pair, equals + 1});
     return true;
 }
 
@@ -118,15 +141,18 @@ static bool take(Invocation *invocation, const Flag *flag, char *value, Error *e
     case FLAG_STRING:
         *(const char **)member = value;
         return true;
+    case FLAG_COUNT:
+        return (string_to_integer(value, member) && *(int64_t *)member > 0) ||
+               fail(error, "%s must be a whole number from 1, not `%s`", flag->name, value);
     case FLAG_PREFERENCE:
         if (invocation->preferences.url && string_equal(flag->name, "--url"))
             return fail(error, "give --url once; for a judge elsewhere, use --judge NAME@URL");
         return preferences_set(&invocation->preferences, flag->name + 2, value, error);
     case FLAG_OPTION:
-        VEC_PUSH(&invocation->settings, (Setting){flag->name + 2, value});
-        return true;
+        return take_setting(invocation, flag->name + 2, value, error);
     case FLAG_SET:
-        return take_setting(invocation, value, error);
+    case FLAG_WHERE:
+        return take_pair(invocation, flag, value, error);
     default:
         VEC_PUSH(&invocation->openings, (Opening){value, flag->type == FLAG_SCRIPT});
         return true;
@@ -236,4 +262,5 @@ void invocation_free(Invocation *invocation)
     VEC_FREE(&invocation->operands);
     VEC_FREE(&invocation->settings);
     VEC_FREE(&invocation->openings);
+    VEC_FREE(&invocation->batch.wheres);
 }

@@ -14,7 +14,8 @@ enum {
     FOR_OPEN = 4,
     FOR_SESSIONS = 8,
     FOR_EXPORT = 16,
-    FOR_DOCTOR = 32
+    FOR_DOCTOR = 32,
+    FOR_AUDIT = 64,
 };
 
 typedef struct {
@@ -30,6 +31,14 @@ typedef struct {
     bool from_file;
 } Opening;
 
+/* What a run over a whole file is told. A count of 0 is no limit. */
+typedef struct {
+    int64_t limit, sample, total_tokens;
+    SettingList wheres;
+    const char *out, *gold;
+    bool all_steps, dry_run;
+} BatchFlags;
+
 /* Its strings point into argv, which is changed in place. */
 struct Invocation {
     const Subcommand *subcommand;
@@ -39,6 +48,7 @@ struct Invocation {
     SettingList settings; /* as given, not yet checked */
     Destination destination;
     VEC(Opening) openings;
+    BatchFlags batch;
     bool follow, plain, json, help, version;
 };
 

@@ -57,7 +57,7 @@ static bool report_progress(void *context, const char *what, int64_t done, int64
     return !signals_take().ending;
 }
 
-static bool open_local(Models *models, Role role, const char *model, const Options *options,
+static bool open_local(Models *models, Seat seat, const char *model, const Options *options,
                        Error *error)
 {
     Meter meter = {0};
@@ -65,18 +65,18 @@ static bool open_local(Models *models, Role role, const char *model, const Optio
     int64_t usual = LOCAL_CONTEXT + (thinks ? options->think_tokens : 0);
     LocalSize size = {(int)MIN_OF(options->parallel, LOCAL_MOST_SLOTS),
                       (int)(options->context ? options->context : usual)};
-    models->servers[role] = local_start(model, size, &(Progress){report_progress, &meter}, error);
+    models->servers[seat] = local_start(model, size, &(Progress){report_progress, &meter}, error);
     meter_end(&meter);
-    if (models->servers[role])
-        models->endpoints[role] = endpoint_local(models->servers[role]);
-    return models->servers[role] != NULL;
+    if (models->servers[seat])
+        models->endpoints[seat] = endpoint_local(models->servers[seat]);
+    return models->servers[seat] != NULL;
 }
 
 /* The main key goes to the main server, and to no other. */
-static const char *key_for(const Preferences *preferences, Role role, const char *url)
+static const char *key_for(const Preferences *preferences, Seat seat, const char *url)
 {
-    if (preferences->key_variables[role])
-        return variable(preferences->key_variables[role]);
+    if (preferences->key_variables[seat])
+        return variable(preferences->key_variables[seat]);
     if (!string_equal(url, main_url(preferences)))
         return NULL;
     const char *name = preferences->key_variables[ROLE_POLICY];
@@ -84,50 +84,77 @@ static const char *key_for(const Preferences *preferences, Role role, const char
 }
 
 /* NAME, NAME@URL or @URL. A name may hold an @ of its own, so the one before the scheme counts. */
-static bool open_role(Models *models, const Preferences *preferences, Role role,
+static bool open_seat(Models *models, const Preferences *preferences, Seat seat,
                       const Options *options, Error *error)
 {
-    const char *given = preferences->models[role];
-    const char *at = given && role != ROLE_POLICY ? strstr(given, "@http") : NULL;
+    const char *given = preferences->models[seat];
+    const char *at = given && seat != ROLE_POLICY ? strstr(given, "@http") : NULL;
     const char *url = at ? at + 1 : main_url(preferences);
-    if (role == ROLE_POLICY ? is_local(preferences) : !at && local_names_model(given))
-        return open_local(models, role, given, options, error);
+    if (seat == ROLE_POLICY ? is_local(preferences) : !at && local_names_model(given))
+        return open_local(models, seat, given, options, error);
     if (!url)
         return fail(error, "`%s` needs a server; name it as %s@URL", given, given);
 
     char *name =
         !given || at == given ? NULL : alloc_substring(given, at ? (size_t)(at - given) : SIZE_MAX);
-    models->endpoints[role] = endpoint_remote(url, name, key_for(preferences, role, url), error);
+    models->endpoints[seat] = endpoint_remote(url, name, key_for(preferences, seat, url), error);
     free(name);
-    return models->endpoints[role] != NULL;
+    return models->endpoints[seat] != NULL;
+}
+
+/* Whose model a seat has if it is given none. */
+static const Seat stand_ins[SEAT_COUNT] = {
+    [ROLE_SCORER] = ROLE_POLICY,    [ROLE_MEMORY] = ROLE_SCORER, [SEAT_POOLING] = ROLE_SCORER,
+    [SEAT_PLUSMINUS] = ROLE_SCORER, [SEAT_VOTE] = ROLE_POLICY,
+};
+
+/* The first of the seats that share this one's model. */
+static Seat holder_of(const Preferences *preferences, Seat seat)
+{
+    while (seat != ROLE_POLICY && !preferences->models[seat])
+        seat = stand_ins[seat];
+    Seat first = 0;
+    while (!string_equal(preferences->models[first], preferences->models[seat]))
+        first++;
+    return first;
+}
+
+bool models_lack(const Preferences *preferences, Seat seat)
+{
+    return holder_of(preferences, seat) == ROLE_POLICY && !models_are_named(preferences);
+}
+
+bool models_open_seat(Models *models, const Preferences *preferences, Seat seat,
+                      const Options *options, Error *error)
+{
+    Seat holder = holder_of(preferences, seat);
+    if (models_lack(preferences, seat))
+        return models_require(preferences, error);
+    if (!models->endpoints[holder] && !open_seat(models, preferences, holder, options, error))
+        return false;
+    models->endpoints[seat] = models->endpoints[holder];
+    return true;
 }
 
 bool models_open(Models *models, const Preferences *preferences, const Options *options,
                  Error *error)
 {
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        /* The judge defaults to the main model, and the manager to the judge. */
-        const char *given = preferences->models[role];
-        Endpoint **endpoint = &models->endpoints[role];
-        for (Role earlier = 0; earlier < role; earlier++)
-            if (!given || string_equal(given, preferences->models[earlier]))
-                *endpoint = models->endpoints[earlier];
-        if (!*endpoint && !open_role(models, preferences, role, options, error))
+    for (Seat seat = 0; seat < SEAT_COUNT; seat++)
+        if (!models_open_seat(models, preferences, seat, options, error))
             return false;
-    }
     return true;
 }
 
 void models_close(Models *models)
 {
-    for (int role = ROLE_COUNT - 1; role >= 0; role--) {
+    for (int seat = SEAT_COUNT - 1; seat >= 0; seat--) {
         bool shared = false;
-        for (int earlier = 0; earlier < role; earlier++)
-            shared |= models->endpoints[earlier] == models->endpoints[role];
-        if (models->endpoints[role] && !shared)
-            endpoint_free(models->endpoints[role]);
-        if (models->servers[role])
-            local_stop(models->servers[role]);
+        for (int earlier = 0; earlier < seat; earlier++)
+            shared |= models->endpoints[earlier] == models->endpoints[seat];
+        if (models->endpoints[seat] && !shared)
+            endpoint_free(models->endpoints[seat]);
+        if (models->servers[seat])
+            local_stop(models->servers[seat]);
     }
     *models = (Models){0};
 }

@@ -1,17 +1,18 @@
-/* From the names that the user gave to an endpoint for each role. */
+/* From the names that the user gave to an endpoint for each seat. */
 #pragma once
 
 #include "search/core/options.h"
 #include "search/llm/endpoint.h"
 #include "tui/preferences.h"
 
-/* Roles that share a model share its endpoint. All zeros is no model at all. */
+/* Seats that share a model share its endpoint. All zeros is no model at all. */
 typedef struct {
-    Endpoint *endpoints[ROLE_COUNT];
-    LocalServer *servers[ROLE_COUNT];
+    Endpoint *endpoints[SEAT_COUNT];
+    LocalServer *servers[SEAT_COUNT];
 } Models;
 
 bool models_are_named(const Preferences *preferences);
+bool models_lack(const Preferences *preferences, Seat seat); /* it has none, nor one to borrow */
 
 /* Fails with a message that shows the three ways to name one. */
 bool models_require(const Preferences *preferences, Error *error);
@@ -19,4 +20,9 @@ bool models_require(const Preferences *preferences, Error *error);
 /* Starts any local server, with progress on standard error. Close the models even on failure. */
 bool models_open(Models *models, const Preferences *preferences, const Options *options,
                  Error *error);
+
+/* The same for one seat alone. It needs no main model if it names a server of its own. */
+bool models_open_seat(Models *models, const Preferences *preferences, Seat seat,
+                      const Options *options, Error *error);
+
 void models_close(Models *models);

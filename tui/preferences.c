@@ -3,6 +3,8 @@
 #include "search/base/text.h"
 #include "search/llm/local.h"
 
+#include <string.h>
+
 #define AT(member) offsetof(Preferences, member)
 
 const Preference preference_table[] = {
@@ -10,9 +12,15 @@ const Preference preference_table[] = {
     {"model", AT(models[ROLE_POLICY]), "as --model"},
     {"judge", AT(models[ROLE_SCORER]), "as --judge"},
     {"manager", AT(models[ROLE_MEMORY]), "as --manager"},
+    {"pooling", AT(models[SEAT_POOLING]), "that scorer's NAME[@URL]; by default the judge"},
+    {"plusminus", AT(models[SEAT_PLUSMINUS]), "that scorer's NAME[@URL]; by default the judge"},
+    {"vote", AT(models[SEAT_VOTE]), "that scorer's NAME[@URL]; by default the main model"},
     {"key-variable", AT(key_variables[ROLE_POLICY]), "the variable with the key; OPENAI_API_KEY"},
     {"judge-key-variable", AT(key_variables[ROLE_SCORER]), "the variable with the judge's key"},
     {"manager-key-variable", AT(key_variables[ROLE_MEMORY]), "the variable with the manager's key"},
+    {"pooling-key-variable", AT(key_variables[SEAT_POOLING]), "the variable with that model's key"},
+    {"plusminus-key-variable", AT(key_variables[SEAT_PLUSMINUS]), "the same for plusminus"},
+    {"vote-key-variable", AT(key_variables[SEAT_VOTE]), "the same for vote"},
     {"color", AT(colour), "on or off; by default on, unless NO_COLOR is set"},
     {"ascii", AT(ascii), "on or off, as --ascii"},
 };
@@ -40,6 +48,32 @@ bool preferences_set(Preferences *preferences, const char *name, const char *val
     return true;
 }
 
+bool preferences_take_scorers(Preferences *preferences, char *list, Error *error)
+{
+    static const char *const seated[] = {"judge", "pooling", "plusminus", "vote", NULL};
+    for (char *equals; (equals = strchr(list, '='));) {
+        char *start = equals;
+        while (start > list && !strchr(", ", start[-1]))
+            start--;
+        char *name = alloc_substring(start, (size_t)(equals - start));
+        char *model = alloc_substring(equals + 1, strcspn(equals + 1, ","));
+        /* "a=MODEL,b" becomes "a,b\0MODEL", which is just as long. */
+        char *rest = equals + 1 + strlen(model);
+        size_t rest_size = strlen(rest) + 1;
+        memmove(equals, rest, rest_size);
+        const char *kept = memcpy(equals + rest_size, model, strlen(model) + 1);
+        bool ok =
+            string_index(seated, name) >= 0
+                ? preferences_set(preferences, name, kept, error)
+                : fail(error, "`%s` takes no model; judge, pooling, plusminus and vote do", name);
+        free(name);
+        free(model);
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
 static const char *either(const char *first, const char *second)
 {
     return first ? first : second;
@@ -53,10 +87,10 @@ Preferences preferences_merge(Preferences over, const Preferences *under)
                         (under->url || (other && local_names_model(other)));
     if (!(model && local_names_model(model)))
         over.url = either(over.url, under->url);
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        if (role != ROLE_POLICY || !other_server)
-            over.models[role] = either(over.models[role], under->models[role]);
-        over.key_variables[role] = either(over.key_variables[role], under->key_variables[role]);
+    for (Seat seat = 0; seat < SEAT_COUNT; seat++) {
+        if (seat != ROLE_POLICY || !other_server)
+            over.models[seat] = either(over.models[seat], under->models[seat]);
+        over.key_variables[seat] = either(over.key_variables[seat], under->key_variables[seat]);
     }
     over.colour = either(over.colour, under->colour);
     over.ascii |= under->ascii;

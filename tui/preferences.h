@@ -4,12 +4,12 @@
 #pragma once
 
 #include "search/base/error.h"
-#include "search/core/event.h"
+#include "search/core/scorer.h"
 
 typedef struct {
     const char *url;
-    const char *models[ROLE_COUNT];
-    const char *key_variables[ROLE_COUNT];
+    const char *models[SEAT_COUNT];
+    const char *key_variables[SEAT_COUNT];
     const char *colour; /* "on" or "off"; NULL follows NO_COLOR */
     bool ascii;
 } Preferences;
@@ -20,7 +20,7 @@ typedef struct {
     const char *help;
 } Preference;
 
-enum { PREFERENCE_COUNT = 9 };
+enum { PREFERENCE_COUNT = 15 };
 
 extern const Preference preference_table[PREFERENCE_COUNT];
 
@@ -28,6 +28,10 @@ const Preference *preference_find(const char *name); /* or NULL */
 
 /* `value` must outlive `preferences`. */
 bool preferences_set(Preferences *preferences, const char *name, const char *value, Error *error);
+
+/* Takes the models out of a list such as "arith,pooling=NAME@URL", and leaves the bare names, which
+ * are all that a session may record. The models are kept in the rest of `list`'s bytes. */
+bool preferences_take_scorers(Preferences *preferences, char *list, Error *error);
 
 /* `over`, with what it leaves unsaid taken from `under`. */
 Preferences preferences_merge(Preferences over, const Preferences *under);

@@ -7,7 +7,7 @@
 
 typedef enum { THINK_OFF, THINK_ON, THINK_STEPS } Think;
 
-enum { OPTION_COUNT = 35 };
+enum { OPTION_COUNT = 38 };
 
 typedef struct {
     const char *method, *prm;
@@ -15,9 +15,10 @@ typedef struct {
     double c;
     int64_t depth, branch, max_expansions, transpositions;
     int64_t heuristics, fallacies, memory_size, cue_tokens, distil;
-    double tau_pos, tau_neg, bias;
+    double tau_pos, tau_neg, tau_prm, bias;
     double temperature;
     int64_t reply_tokens, reason_tokens, prefill, think, judge_think, think_tokens;
+    int64_t vote_samples, vote_tokens;
     int64_t context, timeout, retries;
     int64_t limit_reply, limit_nodes, limit_session;
     const char *texts[OPTION_COUNT]; /* each row's value as it was given */

@@ -62,6 +62,17 @@ const Template template_table[TEMPLATE_COUNT] = {
      "operation or claim.\n\n"
      "Problem: {problem}\n{steps}Step to check: {step}\n\n"
      "Is this step Perfect, Good, Fair, Poor or Bad?"},
+    {TEMPLATE_POOLING,
+     "pooling",
+     "the system message that the pooling scorer's model was trained with",
+     {NULL},
+     "Please reason step by step, and put your final answer within \\boxed{}."},
+    {TEMPLATE_VOTE,
+     "vote",
+     "asks for the rest of a solution, for the vote scorer",
+     {"{problem}", "{steps}"},
+     "{problem}\n\n{steps}Finish the solution briefly, taking any steps above as given. End with "
+     "\"The answer is\" and the result."},
     {TEMPLATE_DISTIL_HEURISTICS,
      "distil-heuristics",
      "asks for one lesson from several heuristics",

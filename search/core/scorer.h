@@ -13,15 +13,44 @@ typedef struct {
     const char *lesson;
 } Opinion;
 
+/* A place at which the user may seat a model: each Role, then each scorer with a model of its own.
+ */
+typedef enum { SEAT_POOLING = ROLE_COUNT, SEAT_PLUSMINUS, SEAT_VOTE, SEAT_COUNT } ScorerSeat;
+typedef unsigned Seat;
+
 typedef struct {
     const char *name;
     const char *help;
-    bool puzzles_only;
+    bool puzzles_only, words_only;
+    bool probability; /* its score is the chance that the step is right, so tau-prm applies */
 
     /* With no model. `opinion` starts as no opinion. */
     void (*score)(const State *state, NodeId id, Opinion *opinion);
 
     /* With one. A reply that cannot be read is an error, never a score. */
+    Seat seat;
     void (*ask)(const Domain *domain, const State *state, NodeId id, struct ChatRequest *request);
     bool (*read)(const struct ChatReply *reply, Opinion *opinion, Error *error);
+
+    /* In place of `read`, where one reply scores every step on the way to the one asked about. It
+     * fills in `count` scores, from the first step on. */
+    bool (*read_path)(const struct ChatReply *reply, Score *scores, size_t count, Error *error);
+
+    /* Beside `read`, where a score takes many replies. Each is noted on its step as a sample, with
+     * the reason that `read` gave. `wants` names the step to sample next; once it says NODE_NONE,
+     * `conclude` weighs the notes. */
+    NodeId (*wants)(const State *state, NodeId id);
+    bool (*conclude)(const Domain *domain, const State *state, NodeId id, Opinion *opinion,
+                     Error *error);
 } Scorer;
+
+/* The source of a sample's note. */
+#define SAMPLE_SOURCE "sample"
+
+enum { SCORER_COUNT = 6 };
+
+/* Those in use, cheapest first. */
+typedef struct {
+    const Scorer *at[SCORER_COUNT];
+    size_t count;
+} Scorers;

@@ -9,7 +9,8 @@
 static const Domain *const domain_table[] = {&reasoning_domain, &countdown_domain,
                                              &countdown_model_domain};
 
-const Scorer *const scorer_table[] = {&arith_scorer, &judge_scorer, &features_scorer};
+const Scorer *const scorer_table[] = {&arith_scorer,     &judge_scorer, &pooling_scorer,
+                                      &plusminus_scorer, &vote_scorer,  &features_scorer};
 
 const Method method_table[] = {
     {"prism",
@@ -61,6 +62,8 @@ static bool scorers_add(Scorers *scorers, const Scorer *scorer, const Domain *do
                     scorer->name);
     if (domain && scorer->puzzles_only && !domain->exact)
         return fail(error, "the %s scorer can only score puzzles", scorer->name);
+    if (domain && scorer->words_only && domain->exact)
+        return fail(error, "the %s scorer cannot score puzzles", scorer->name);
     for (size_t i = 0; i < scorers->count; i++)
         if (scorers->at[i] == scorer)
             return fail(error, "the %s scorer is named twice", scorer->name);
@@ -71,6 +74,9 @@ static bool scorers_add(Scorers *scorers, const Scorer *scorer, const Domain *do
 bool scorers_parse(const char *list, const Domain *domain, Scorers *scorers, Error *error)
 {
     *scorers = (Scorers){0};
+    if (strchr(list, '='))
+        return fail(error, "a scorer's model is named on the command line or in the config file; "
+                           "give only the scorers' names here");
     if (string_equal(list, "auto"))
         list = domain ? domain->scorers : "none";
     if (string_equal(list, "none"))

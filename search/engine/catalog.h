@@ -9,15 +9,10 @@ typedef struct {
     Setting settings[5];
 } Method;
 
-enum { METHOD_COUNT = 3, SCORER_COUNT = 3 };
+enum { METHOD_COUNT = 3 };
 
 extern const Method method_table[METHOD_COUNT];
 extern const Scorer *const scorer_table[SCORER_COUNT];
-
-typedef struct {
-    const Scorer *at[SCORER_COUNT];
-    size_t count;
-} Scorers;
 
 typedef VEC(Setting) SettingList;
 

@@ -4,13 +4,16 @@
 
 #include "search/base/utf8.h"
 
-#include <inttypes.h>
+enum { STREAM_TAIL = 1024 };
 
-enum { STREAM_TAIL = 1024, TOKENS_PER_MESSAGE = 4 };
+static Seat seat_of(const Job *job)
+{
+    return job->query.scorer ? job->query.scorer->seat : job->type->role;
+}
 
 static Endpoint *endpoint_of(const Job *job)
 {
-    return job->engine->setup.endpoints[job->type->role];
+    return job->engine->setup.endpoints[seat_of(job)];
 }
 
 static ClientLimits limits_of(const Engine *engine)
@@ -130,33 +133,15 @@ static void meet(Engine *engine, Endpoint *endpoint)
                            .text = string_format("connecting to %s", endpoint_place(endpoint))});
 }
 
-int jobs_context(const Engine *engine, Role role)
+int jobs_context(const Engine *engine, Seat seat)
 {
     int64_t context = engine->state.options.context;
-    return context ? (int)context : endpoint_context(engine->setup.endpoints[role]);
+    return context ? (int)context : endpoint_context(engine->setup.endpoints[seat]);
 }
 
 int64_t job_prompt_tokens(const ChatRequest *request)
 {
-    int64_t tokens = 0;
-    VEC_EACH(message, &request->messages)
-        tokens += chat_estimate_tokens(message->content) + TOKENS_PER_MESSAGE;
-    return tokens;
-}
-
-/* Some servers drop the start of a long prompt in silence, so an overflow is caught here. */
-static bool fit_context(const Job *job, ChatRequest *request, Error *error)
-{
-    int context = jobs_context(job->engine, job->type->role);
-    int64_t prompt = job_prompt_tokens(request);
-    if (context && prompt >= context)
-        return fail(error,
-                    "the prompt, about %" PRId64 " tokens, does not fit a context of %d; give the "
-                    "server more, and say so with `set context N`",
-                    prompt, context);
-    if (context)
-        request->max_tokens = (int)MIN_OF(request->max_tokens, context - prompt);
-    return true;
+    return chat_estimate_prompt(request);
 }
 
 static void send_request(Job *job, const ChatRequest *request)
@@ -202,7 +187,7 @@ static bool launch(Job *job, Flight flight)
     request.seed = job->seed;
     request.max_tokens += request.think ? (int)options->think_tokens : 0;
 
-    bool fits = fit_context(job, &request, &error);
+    bool fits = chat_fit_context(&request, jobs_context(engine, seat_of(job)), &error);
     int64_t left = options->max_tokens - engine->state.ledger.total.tokens.completion;
     if (options->max_tokens && !flight.calls)
         request.max_tokens = (int)MIN_OF(request.max_tokens, left);
@@ -268,6 +253,17 @@ void jobs_cancel(Engine *engine, NodeId within)
     for (size_t i = engine->jobs.count; i--;) {
         Job *job = engine->jobs.at[i];
         if (tree_is_within(&engine->state.tree, job->node, within)) {
+            recall(job);
+            job_remove(job);
+        }
+    }
+}
+
+void jobs_cancel_for(Engine *engine, RolloutId rollout)
+{
+    for (size_t i = engine->jobs.count; i--;) {
+        Job *job = engine->jobs.at[i];
+        if (job->rollout == rollout) {
             recall(job);
             job_remove(job);
         }

@@ -52,7 +52,8 @@ static void send_chat(Transfer *transfer)
     transfer->slots = endpoint->slots;
     char *body =
         dialect_body(endpoint->kind, endpoint_model(endpoint), &transfer->request, transfer->sent);
-    dial(transfer, "/chat/completions", false, body);
+    bool pooling = transfer->request.pooling;
+    dial(transfer, pooling ? "/pooling" : "/chat/completions", pooling, body);
     if (transfer->listener.sent)
         transfer->listener.sent(transfer->context, body);
     free(body);

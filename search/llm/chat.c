@@ -1,5 +1,9 @@
 #include "search/llm/chat.h"
 
+#include <inttypes.h>
+
+enum { TOKENS_AROUND_MESSAGE = 4 };
+
 void chat_add(ChatRequest *request, ChatRole role, const char *content)
 {
     VEC_PUSH(&request->messages, (ChatMessage){role, alloc_string(content)});
@@ -7,7 +11,7 @@ void chat_add(ChatRequest *request, ChatRole role, const char *content)
 
 const char *chat_prefill(const ChatRequest *request)
 {
-    if (!request->messages.count)
+    if (!request->messages.count || request->pooling)
         return NULL;
     const ChatMessage *last = &request->messages.at[request->messages.count - 1];
     return last->role == CHAT_ASSISTANT ? last->content : NULL;
@@ -40,6 +44,7 @@ void chat_drop_alternatives(ChatReply *reply)
 void chat_reply_free(ChatReply *reply)
 {
     chat_drop_alternatives(reply);
+    VEC_FREE(&reply->rows);
     text_free(&reply->content);
     text_free(&reply->reasoning);
     text_free(&reply->raw);
@@ -52,4 +57,25 @@ int64_t chat_estimate_tokens(const char *text)
     for (; *text; text++)
         quarters += is_letter(*text) || *text == ' ' || (*text & 0x80) ? 1 : 4;
     return (quarters + 3) / 4;
+}
+
+int64_t chat_estimate_prompt(const ChatRequest *request)
+{
+    int64_t tokens = 0;
+    VEC_EACH(message, &request->messages)
+        tokens += chat_estimate_tokens(message->content) + TOKENS_AROUND_MESSAGE;
+    return tokens;
+}
+
+bool chat_fit_context(ChatRequest *request, int context, Error *error)
+{
+    int64_t prompt = chat_estimate_prompt(request);
+    if (context && prompt >= context)
+        return fail(error,
+                    "the prompt, about %" PRId64 " tokens, does not fit a context of %d; give the "
+                    "server more, and say so with `set context N`",
+                    prompt, context);
+    if (context)
+        request->max_tokens = (int)MIN_OF(request->max_tokens, context - prompt);
+    return true;
 }

@@ -23,6 +23,7 @@ typedef struct ChatRequest {
     uint32_t seed;    /* sent modulo 2^31 */
     bool think;       /* false asks a thinking model not to */
     int alternatives; /* how many of the first word's likeliest tokens to ask for; 0 for none */
+    bool pooling;     /* asks a reward model for its `rows`, and for no text */
 } ChatRequest;
 
 /* Adds a copy of `content`. */
@@ -44,6 +45,11 @@ typedef struct {
     double probability;
 } ChatAlternative;
 
+/* What a reward model's head gave at one marker. */
+typedef struct {
+    double values[2];
+} ChatRow;
+
 typedef struct ChatReply {
     ChatOutcome outcome;
     Text content;   /* valid UTF-8, without the reasoning */
@@ -51,6 +57,7 @@ typedef struct ChatReply {
     /* For the first token of `content` that holds a letter, digit or sign rather than only space
      * or markup; empty if the server gave none. */
     VEC(ChatAlternative) alternatives;
+    VEC(ChatRow) rows; /* for a pooling request */
     int64_t prompt_tokens, completion_tokens, cached_tokens;
     bool estimated; /* the server reported no usage, so the counts are guesses */
     Error error;    /* for CHAT_REFUSED and CHAT_FAILED: the cause, the URL and the remedy */
@@ -62,3 +69,8 @@ void chat_reply_free(ChatReply *reply);
 
 /* A rough count, for budgets and for servers that report none. */
 int64_t chat_estimate_tokens(const char *text);
+int64_t chat_estimate_prompt(const ChatRequest *request);
+
+/* Lowers the request's limit on tokens to fit a context, unless that is 0 for unknown. Some servers
+ * drop the start of a long prompt in silence, so an overflow has to be caught beforehand. */
+bool chat_fit_context(ChatRequest *request, int context, Error *error);

@@ -81,6 +81,8 @@ ServerKind dialect_of_owner(const char *owner)
 
 Parameters dialect_choose(ServerKind kind, const ChatRequest *request, Parameters refused)
 {
+    if (request->pooling)
+        return PARAMETER_POOLING;
     Parameters offered = (COMMON | dialects[kind].adds) & ~dialects[kind].lacks;
     if (offered & refused & TOKEN_LIMITS)
         offered ^= TOKEN_LIMITS;
@@ -147,6 +149,8 @@ static void add_switches(cJSON *body, Parameters parameters)
     for (size_t i = 0; i < COUNT_OF(parameter_table); i++)
         if (parameters & parameter_table[i].parameter && parameter_table[i].constant)
             cJSON_AddRawToObject(body, parameter_table[i].name, parameter_table[i].constant);
+    if (parameters & PARAMETER_POOLING)
+        cJSON_AddFalseToObject(body, "add_generation_prompt");
     if (parameters & PARAMETER_STREAM_OPTIONS) {
         cJSON *options = cJSON_AddObjectToObject(body, "stream_options");
         cJSON_AddTrueToObject(options, "include_usage");

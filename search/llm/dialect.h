@@ -21,6 +21,8 @@ typedef enum {
     PARAMETER_REASONING_EFFORT = 1 << 11,
     PARAMETER_REASONING = 1 << 12,
     PARAMETER_THINKING = 1 << 13,
+    /* Marks a pooling request, which has none of the above. It is never dropped. */
+    PARAMETER_POOLING = 1 << 14,
 } Parameter;
 
 typedef unsigned Parameters; /* a set of them */

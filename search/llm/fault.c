@@ -181,8 +181,12 @@ static Fault check_address(const Case *c)
     if (c->status / 100 == 3)
         return fault_make(FAULT_PERMANENT, "%s redirects elsewhere (HTTP %d); give the final URL",
                           c->endpoint->place, c->status);
-    if (c->status == 404 || c->status == 405 ||
-        complaint_says(complaint, ANY_OF("Unexpected endpoint")))
+    bool absent = c->status == 404 || c->status == 405 ||
+                  complaint_says(complaint, ANY_OF("Unexpected endpoint"));
+    if (absent && c->sent & PARAMETER_POOLING)
+        return blame(c, FAULT_PERMANENT, "offers no /pooling",
+                     "name a reward model on vLLM, as --prm pooling=NAME@URL");
+    if (absent)
         return blame(c, FAULT_PERMANENT, "offers no chat API", fault_url_remedy(c->endpoint));
     return (Fault){0};
 }
@@ -257,6 +261,7 @@ Fault fault_of_reply(const Endpoint *endpoint, const Reader *reader, Parameters 
         return fault_make(FAULT_PASSING, "%s ended its reply unfinished; see the server's log",
                           place);
     return fault_make(*evidence == '<' ? FAULT_PERMANENT : FAULT_PASSING,
-                      "%s sent a malformed reply that is no chat completion; %s", place,
+                      "%s sent a malformed reply that is no %s; %s", place,
+                      sent & PARAMETER_POOLING ? "list of scores" : "chat completion",
                       fault_url_remedy(endpoint));
 }

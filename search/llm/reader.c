@@ -6,15 +6,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { TOKENS_AROUND_MESSAGE = 4, MOST_TOKENS = INT32_MAX };
+enum { MOST_TOKENS = INT32_MAX };
 
 Reader reader_start(const ChatRequest *request)
 {
-    Reader reader = {.reply.estimated = true, .sieve.prefill = chat_prefill(request)};
-    for (size_t i = 0; i < request->messages.count; i++)
-        reader.prompt_estimate +=
-            chat_estimate_tokens(request->messages.at[i].content) + TOKENS_AROUND_MESSAGE;
-    return reader;
+    return (Reader){.reply.estimated = true,
+                    .sieve.prefill = chat_prefill(request),
+                    .pooling = request->pooling,
+                    .prompt_estimate = chat_estimate_prompt(request)};
 }
 
 void reader_feed(Reader *reader, const char *bytes, size_t length)
@@ -172,11 +171,29 @@ static ReaderState read_completion(Reader *reader, const cJSON *json)
     return whole ? READER_DONE : READER_OPEN;
 }
 
+static ReaderState read_pooling(Reader *reader, const cJSON *json)
+{
+    if (is_complaint(json))
+        return READER_COMPLAINT;
+    const cJSON *row, *rows = json_member(cJSON_GetArrayItem(json_member(json, "data"), 0), "data");
+    if (!cJSON_IsArray(rows))
+        return READER_GARBLED;
+    cJSON_ArrayForEach(row, rows) {
+        ChatRow pair = {{NAN, NAN}};
+        for (int i = 0; i < 2 && cJSON_GetArraySize(row) == 2; i++)
+            pair.values[i] = cJSON_GetNumberValue(cJSON_GetArrayItem(row, i));
+        VEC_PUSH(&reader->reply.rows, pair);
+    }
+    set_finish_reason(reader, "stop");
+    read_usage(&reader->reply, json);
+    return READER_DONE;
+}
+
 static void read_document(Reader *reader, const Text *document)
 {
     Error ignored;
     cJSON *json = json_parse(text_string(document), document->length, &ignored);
-    reader->state = read_completion(reader, json);
+    reader->state = (reader->pooling ? read_pooling : read_completion)(reader, json);
     if (reader->state == READER_COMPLAINT || reader->state == READER_GARBLED)
         text_add(&reader->evidence, text_string(document));
     cJSON_Delete(json);

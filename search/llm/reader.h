@@ -31,7 +31,7 @@ typedef struct {
         ChatReply text;
         bool past_first_word;
     } tokens; /* the text once more, as spelt by the tokens that come with probabilities */
-    bool reasons_apart;
+    bool reasons_apart, pooling;
     int64_t prompt_estimate;
 } Reader;
 

@@ -26,6 +26,7 @@ static void ask(const Domain *domain, const State *state, NodeId id, ChatRequest
                             {NULL, NULL}});
     chat_add(request, CHAT_USER, text_string(&prompt));
     request->max_tokens = GRADE_TOKENS + (int)state->options.reason_tokens;
+    request->think = state->options.judge_think;
     request->alternatives = ALTERNATIVES;
     text_free(&problem);
     text_free(&steps);
@@ -136,6 +137,7 @@ static bool read_grade(const ChatReply *reply, Opinion *opinion, Error *error)
 const Scorer judge_scorer = {
     .name = "judge",
     .help = "a chat model grades the step Perfect, Good, Fair, Poor or Bad: 0.9 down to 0.1",
+    .seat = ROLE_SCORER,
     .ask = ask,
     .read = read_grade,
 };

@@ -8,3 +8,9 @@ extern const Scorer arith_scorer;
 
 /* A chat model grades the step, from Perfect (0.9) to Bad (0.1), and gives a reason. */
 extern const Scorer judge_scorer;
+
+/* Published process reward models: Qwen2.5-Math-PRM on vLLM, and RLHFlow's chat models. */
+extern const Scorer pooling_scorer, plusminus_scorer;
+
+/* Self-consistency: the share of completions from the step that reach the leading answer. */
+extern const Scorer vote_scorer;

@@ -1,0 +1,105 @@
+#include "search/batch/finding.h"
+
+#include "search/answers/answer.h"
+
+#include <math.h>
+
+static void add_remark(Finding *finding, size_t step, const char *source, const char *reason,
+                       bool failure)
+{
+    VEC_PUSH(&finding->remarks,
+             (Remark){step, alloc_string(source), reason ? alloc_string(reason) : NULL, failure});
+    if (failure && finding->first_error == TRACE_CLEAN)
+        finding->first_error = FINDING_UNKNOWN;
+    else if (!failure && finding->first_error < 0)
+        finding->first_error = (int)step;
+}
+
+static void gather_step(Finding *finding, const Panel *panel, size_t step)
+{
+    const Tree *tree = &panel->state->tree;
+    NodeId id = (NodeId)step + 1;
+    finding->scores[step] = tree_node(tree, id)->score;
+    for (const Note *note = note_last(tree, tree_node(tree, id)); note;
+         note = note_previous(tree, note))
+        if (note->type == NOTE_ERROR && !string_equal(note->source, SAMPLE_SOURCE))
+            add_remark(finding, step, note->source, note->reason, true);
+    const Note *objection = panel_objection(panel, id);
+    if (objection)
+        add_remark(finding, step, objection->source, objection->reason, false);
+}
+
+static char *answer_of(const Trace *trace)
+{
+    if (trace->answer)
+        return alloc_string(trace->answer);
+    Text whole = {0}, answer = {0};
+    for (size_t i = 0; i < trace->step_count; i++)
+        text_addf(&whole, "%s\n", trace->steps[i]);
+    char *found = answer_extract(text_string(&whole), &answer) ? text_take(&answer) : NULL;
+    text_free(&whole);
+    text_free(&answer);
+    return found;
+}
+
+Finding finding_make(const Trace *trace, const Panel *panel, size_t reached)
+{
+    Finding finding = {trace, alloc_zeroed(trace->step_count + 1, sizeof(Score)), reached,
+                       .first_error = TRACE_CLEAN, .answer = answer_of(trace)};
+    for (size_t step = 0; step < trace->step_count; step++) {
+        finding.scores[step] = SCORE_NONE;
+        if (step < reached)
+            gather_step(&finding, panel, step);
+    }
+    if (reached == TREE_MAX_DEPTH && reached < trace->step_count)
+        add_remark(&finding, reached, "limit", "no step is scored past the first 1,000", true);
+    if (!panel->scorers->count)
+        finding.first_error = FINDING_UNKNOWN;
+    finding.correct = finding.answer && trace->gold && answer_equal(finding.answer, trace->gold);
+    return finding;
+}
+
+void finding_free(Finding *finding)
+{
+    VEC_EACH(remark, &finding->remarks) {
+        free(remark->source);
+        free(remark->reason);
+    }
+    VEC_FREE(&finding->remarks);
+    free(finding->scores);
+    free(finding->answer);
+    *finding = (Finding){0};
+}
+
+static void count(Ratio *ratio, bool hit)
+{
+    ratio->count++;
+    ratio->hits += hit;
+}
+
+void tally_add(Tally *tally, const Finding *finding)
+{
+    int found = finding->first_error, label = finding->trace->first_error;
+    tally->traces++;
+    tally->flagged += found >= 0;
+    tally->clean += found == TRACE_CLEAN;
+    tally->unknown += found == FINDING_UNKNOWN;
+    tally->steps += (int64_t)finding->reached;
+    VEC_EACH(remark, &finding->remarks)
+        tally->failures += remark->failure;
+    if (finding->trace->gold)
+        count(&tally->answers, finding->correct);
+    if (label != TRACE_UNLABELLED)
+        count(label == TRACE_CLEAN ? &tally->cleared : &tally->located, found == label);
+}
+
+double ratio_value(Ratio ratio)
+{
+    return ratio.count ? (double)ratio.hits / (double)ratio.count : NAN;
+}
+
+double tally_f1(const Tally *tally)
+{
+    double located = ratio_value(tally->located), cleared = ratio_value(tally->cleared);
+    return located + cleared == 0 ? 0 : 2 * located * cleared / (located + cleared);
+}
