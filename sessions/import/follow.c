@@ -192,17 +192,18 @@ static void read_pipe(Follower *follower)
 }
 
 /* Moves to the file that has taken this one's name, if any has. */
-static void reopen_if_replaced(Follower *follower)
+static bool reopen_if_replaced(Follower *follower)
 {
     struct stat named, held;
     if (stat(follower->path, &named) != 0 || fstat(follower->fd, &held) != 0 ||
         !S_ISREG(named.st_mode) || (named.st_ino == held.st_ino && named.st_dev == held.st_dev))
-        return;
+        return false;
     int fd = watch(follower, IN_MODIFY) ? open(follower->path, O_RDONLY | O_CLOEXEC) : -1;
-    if (fd >= 0) {
-        close(follower->fd);
-        follower->fd = fd;
-    }
+    if (fd < 0)
+        return false;
+    close(follower->fd);
+    follower->fd = fd;
+    return true;
 }
 
 /* The size alone would miss a file that was emptied and has already grown back. */
@@ -237,9 +238,8 @@ static void remember_tail(Text *tail, const char *bytes, size_t count)
 static void read_file(Follower *follower)
 {
     char chunk[CHUNK];
-    while (read(follower->changes, chunk, sizeof chunk) > 0)
+    while (read(follower->changes, chunk, sizeof chunk) > 0 || reopen_if_replaced(follower))
         continue;
-    reopen_if_replaced(follower);
     if (was_rewritten(follower))
         start_again(follower);
     off_t size = lseek(follower->fd, 0, SEEK_END);

@@ -22,9 +22,11 @@ ReadRow read_chat;
 bool has_messages(const cJSON *row);
 bool read_prose(Reader *reader, const char *text, Error *error);
 
-/* trees.c: a tree in one row, or a node in each. */
-ReadRow read_tree_of_thoughts, read_openr, read_rstar_math, read_treequest, read_node_list,
-    read_node_rows;
+/* trees.c: a tree in one row. */
+ReadRow read_tree_of_thoughts, read_openr;
+
+/* nodes.c: a list of nodes in one row, or a node in each. */
+ReadRow read_rstar_math, read_treequest, read_node_list, read_node_rows;
 
 /* Moves the nodes to the draft and frees the linker. `ok` is whether all went well so far. */
 bool finish_linked(Reader *reader, Draft *draft, Linker *linker, bool ok, Error *error);

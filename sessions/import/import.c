@@ -31,12 +31,6 @@ static bool has_node_list(const cJSON *row)
     return value_at(value_at(row, "nodes")->child, "text");
 }
 
-/* The root may leave out its parent, but then nothing else may claim the row. */
-static bool is_node(const cJSON *row)
-{
-    return value_at(row, "parent") || value_at(row, "parent_id") || !value_at(row, "label");
-}
-
 /* The first that fits reads the row, so the loosest come last. */
 static const Format formats[] = {
     {"PRM800K ratings", read_prm800k, {"question.problem", "label.steps"}},
@@ -55,8 +49,10 @@ static const Format formats[] = {
     {"a prism tree", read_node_list, {"nodes"}, has_node_list},
     {"chat logs", read_chat, {0}, has_messages},
     {"traces", read_plain_trace, {0}, has_response},
-    {"worked solutions", read_worked_solution, {0}, has_worked_solution},
-    {"a search log", read_node_rows, {"id", "text"}, is_node, .spread = true},
+    {"worked solutions", read_worked_solution, {"solution"}, has_worked_solution},
+    {"worked solutions", read_worked_solution, {"reference_solution"}, has_worked_solution},
+    {"worked solutions", read_worked_solution, {"answer"}, has_worked_solution},
+    {"a search log", read_node_rows, {"id", "text"}, .spread = true},
 };
 
 static const Format named_format = {"traces", read_plain_trace};

@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* Each sample becomes an event, so a short line must not be able to claim billions. */
+enum { MOST_SAMPLES = 1000 };
+
 typedef struct Link {
     char *name;
     Graft node; /* all that is known of it; the text leaves with the first graft */
@@ -130,6 +133,7 @@ static void update(Graft *node, Graft *news)
     move_string(&node->text, &news->text);
     move_string(&node->answer, &news->answer);
     node->samples = MAX_OF(node->samples, news->samples);
+    node->label = news->label ? news->label : node->label;
     node->visits = news->has_visits ? news->visits : node->visits;
     node->value = news->has_value ? news->value : node->value;
     node->score = news->has_score ? news->score : node->score;
@@ -185,9 +189,13 @@ static Graft read_node(const cJSON *row)
     if (!node.text && cJSON_IsString(text))
         node.text = alloc_string(EMPTY_STEP);
     int64_t samples;
-    if (value_integer(value_at(row, "samples"), &samples) && samples > 0 && samples <= INT32_MAX)
-        node.samples = (uint32_t)samples;
-    node.has_visits = value_integer(value_at(row, "visits"), &node.visits) && node.visits >= 0;
+    if (value_count(value_at(row, "samples"), &samples))
+        node.samples = (uint32_t)MIN_OF(samples, MOST_SAMPLES);
+    const char *label = json_string(row, "label");
+    for (Label known = LABEL_RIGHT; known <= LABEL_WRONG; known++)
+        if (string_equal(label, label_names[known]))
+            node.label = known;
+    node.has_visits = value_count(value_at(row, "visits"), &node.visits);
     node.has_value = value_number(value_first(row, NAMES("value", "q")), &node.value);
     node.has_score = value_number(value_first(row, NAMES("score", "prm")), &node.score);
     return node;

@@ -146,7 +146,7 @@ static const char *find_solution(const char *text, const char **problem_end)
     return *problem_end;
 }
 
-static const char *split_problem(const char *text, Span *problem)
+static const char *split_problem(const char *text, Slice *problem)
 {
     const char *headed = after_heading(text, NAMES("Question", "Problem", "Q"));
     const char *think = strstr(text, "<think");
@@ -202,10 +202,10 @@ bool read_prose(Reader *reader, const char *text, Error *error)
     if (is_table(reader->path, text))
         return fail(error, "this looks like CSV; expected JSON Lines such as {\"problem\", "
                            "\"response\"}, or a solution in words");
-    Span span;
-    const char *solution = split_problem(text, &span);
+    Slice slice;
+    const char *solution = split_problem(text, &slice);
     Text problem = {0};
-    text_add_bytes(&problem, span.start, (size_t)(span.end - span.start));
+    text_add_bytes(&problem, slice.start, (size_t)(slice.end - slice.start));
     text_trim(&problem);
 
     Draft *draft = reader_begin(reader, NULL);

@@ -19,6 +19,15 @@ const char *reader_keep(Reader *reader, char *string)
     return kept;
 }
 
+bool answer_marked(const char *text, Text *answer)
+{
+    const char *newline = strrchr(text, '\n'), *line = newline ? newline + 1 : text;
+    if (!string_starts(line, "A: "))
+        return answer_declared(text, answer);
+    text_add(answer, string_skip_space(line + 2));
+    return true;
+}
+
 char *answer_in(const char *text, AnswerFinder *find)
 {
     Text answer = {0};
@@ -39,7 +48,8 @@ const char *reader_gold(Reader *reader, const cJSON *value)
         return reader_keep(reader, string_format("%c", (char)('A' + choice)));
 
     const char *gold = reader_keep(reader, value_text(value));
-    char *bare = gold ? answer_in(gold, answer_declared) : NULL;
+    bool lines = gold && strchr(gold, '\n');
+    char *bare = gold ? answer_in(gold, lines ? answer_marked : answer_declared) : NULL;
     return bare ? reader_keep(reader, bare) : gold;
 }
 
@@ -204,7 +214,7 @@ Graft *draft_add_step(Draft *draft, char *text)
 
 void draft_add_text(Draft *draft, const char *text)
 {
-    Spans steps = {0};
+    Slices steps = {0};
     steps_split(text, &steps);
     VEC_EACH(step, &steps)
         draft_add_step(draft, steps_text(*step));

@@ -86,6 +86,9 @@ bool draft_add_steps(Draft *draft, const cJSON *steps, Error *error);
 /* How to find an answer in a text: answer_declared() or answer_extract(). */
 typedef bool AnswerFinder(const char *text, Text *answer);
 
+/* A declared answer, or one on a last line such as "A: 18". */
+AnswerFinder answer_marked;
+
 /* What `find` finds, which the caller frees, or NULL. */
 char *answer_in(const char *text, AnswerFinder *find);
 

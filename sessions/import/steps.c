@@ -4,8 +4,8 @@
 #include <strings.h>
 
 enum {
-    LONG_STEP = 400,     /* a step of this many bytes ends at the next chance... */
-    SHORT_REST = 150,    /* ...unless no more than this is left of its paragraph */
+    LONG_STEP = 450,     /* a step of this many bytes ends at the next chance... */
+    SHORT_REST = 300,    /* ...unless no more than this is left of its paragraph */
     LONG_PROSE = 1500,   /* beyond this, a step for each sentence would be too many */
     LONGEST_BLOCK = 8000 /* of code or mathematics; a longer one was more likely left open */
 };
@@ -66,7 +66,7 @@ static bool opens_step(const char *at, bool starts_line)
            (string_starts(at + digits, ". ") || string_starts(at + digits, ") "));
 }
 
-static bool is_abbreviation(Span word, bool starts_line)
+static bool is_abbreviation(Slice word, bool starts_line)
 {
     static const char *const known[] = {"Mr.", "Mrs.", "Ms.", "Dr.", "St.", "Mt.", "Jr.", "vs."};
     size_t length = (size_t)(word.end - word.start);
@@ -78,7 +78,7 @@ static bool is_abbreviation(Span word, bool starts_line)
     return initial || dotted || (starts_line && opens_step(word.start, true));
 }
 
-static bool ends_sentence(Span word, bool starts_line, char next)
+static bool ends_sentence(Slice word, bool starts_line, char next)
 {
     while (word.end - word.start > 1 && strchr("\"')*", word.end[-1]))
         word.end--;
@@ -87,13 +87,13 @@ static bool ends_sentence(Span word, bool starts_line, char next)
     return stop && (!is_letter(next) || next != to_lower(next)) && !strchr("=+-*/", next);
 }
 
-static bool after_wide_stop(Span word)
+static bool after_wide_stop(Slice word)
 {
     return word.end - word.start >= 3 && !memcmp(word.end - 3, "。", 3);
 }
 
 /* A heading, or a line that ends in a colon. */
-static bool introduces(Span line)
+static bool introduces(Slice line)
 {
     size_t length = (size_t)(line.end - line.start), hashes = strspn(line.start, "#");
     if (hashes && line.start[hashes] == ' ' && (hashes != 4 || opens_step(line.start, true)))
@@ -108,11 +108,11 @@ static bool opens_display(const char *at)
     return string_starts(at, "\\[") || string_starts(at, "$$") || string_starts(at, "\\begin{");
 }
 
-static void find_gaps(Span text, Gaps *gaps)
+static void find_gaps(Slice text, Gaps *gaps)
 {
     const char *closes[COUNT_OF(blocks)] = {0}, *line = text.start;
     for (const char *at = text.start; at < text.end;) {
-        Span word = {at, at};
+        Slice word = {at, at};
         while (word.end < text.end && !is_space(*word.end) && !after_wide_stop(word))
             word.end = MAX_OF(word.end + 1, skip_block(word.end, text.end, closes));
         int newlines = 0;
@@ -122,7 +122,7 @@ static void find_gaps(Span text, Gaps *gaps)
             break;
 
         GapKind kind = GAP_NONE;
-        if (newlines && !introduces((Span){line, word.end}))
+        if (newlines && !introduces((Slice){line, word.end}))
             kind = newlines > 1 ? GAP_PARAGRAPH : GAP_LINE;
         else if (after_wide_stop(word) || ends_sentence(word, word.start == line, *at))
             kind = newlines ? GAP_NONE : GAP_SENTENCE;
@@ -136,7 +136,7 @@ static void find_gaps(Span text, Gaps *gaps)
 }
 
 /* The weakest kind of gap that always ends a step. */
-static GapKind choose_cut(Span text, const Gaps *gaps)
+static GapKind choose_cut(Slice text, const Gaps *gaps)
 {
     size_t counts[GAP_PARAGRAPH + 1] = {0};
     VEC_EACH(gap, gaps)
@@ -148,16 +148,16 @@ static GapKind choose_cut(Span text, const Gaps *gaps)
     return GAP_SENTENCE;
 }
 
-static Span trimmed(Span span)
+static Slice trimmed(Slice slice)
 {
-    while (span.start < span.end && is_space(*span.start))
-        span.start++;
-    while (span.start < span.end && is_space(span.end[-1]))
-        span.end--;
-    return span;
+    while (slice.start < slice.end && is_space(*slice.start))
+        slice.start++;
+    while (slice.start < slice.end && is_space(slice.end[-1]))
+        slice.end--;
+    return slice;
 }
 
-static void split_section(Span text, Spans *steps)
+static void split_section(Slice text, Slices *steps)
 {
     if (text.start == text.end)
         return;
@@ -172,36 +172,36 @@ static void split_section(Span text, Spans *steps)
         while (sure < gap || sure->kind < cut)
             sure++;
         if (gap == sure || (gap->at - start > LONG_STEP && sure->at - gap->at > SHORT_REST)) {
-            VEC_PUSH(steps, trimmed((Span){start, gap->at}));
+            VEC_PUSH(steps, trimmed((Slice){start, gap->at}));
             start = gap->at;
         }
     }
     VEC_FREE(&gaps);
 }
 
-static void join_neighbours(Spans *steps)
+static void join_neighbours(Slices *steps)
 {
     for (size_t i = 0; i < STEPS_MOST; i++) {
         size_t first = i * steps->count / STEPS_MOST, next = (i + 1) * steps->count / STEPS_MOST;
-        steps->at[i] = (Span){steps->at[first].start, steps->at[next - 1].end};
+        steps->at[i] = (Slice){steps->at[first].start, steps->at[next - 1].end};
     }
     steps->count = STEPS_MOST;
 }
 
-void steps_split(const char *text, Spans *steps)
+void steps_split(const char *text, Slices *steps)
 {
     while (*text) {
         const char *end = text;
         while (*end && !tag_length(end))
             end++;
-        split_section(trimmed((Span){text, end}), steps);
+        split_section(trimmed((Slice){text, end}), steps);
         text = end + tag_length(end);
     }
     if (steps->count > STEPS_MOST)
         join_neighbours(steps);
 }
 
-char *steps_text(Span step)
+char *steps_text(Slice step)
 {
     Text text = {0};
     for (const char *at = step.start; at < step.end;) {
@@ -209,5 +209,8 @@ char *steps_text(Span step)
         text_add_bytes(&text, tag ? "\n" : at, 1);
         at += tag ? tag : 1;
     }
+    text_trim(&text);
+    if (!text.length)
+        text_add(&text, EMPTY_STEP);
     return text_take(&text);
 }

@@ -16,12 +16,12 @@ enum { STEPS_MOST = 500 };
 /* Part of a longer string. */
 typedef struct {
     const char *start, *end;
-} Span;
+} Slice;
 
-typedef VEC(Span) Spans;
+typedef VEC(Slice) Slices;
 
 /* Fills the empty `steps` with parts of `text`, none of them blank. */
-void steps_split(const char *text, Spans *steps);
+void steps_split(const char *text, Slices *steps);
 
-/* Its text without any <think> tags. The caller frees it. */
-NEVER_NULL char *steps_text(Span step);
+/* Its text, without the space around it or any <think> tags. The caller frees it. */
+NEVER_NULL char *steps_text(Slice step);

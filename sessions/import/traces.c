@@ -114,7 +114,7 @@ bool read_gsm8k_models(Reader *reader, Error *error)
 {
     for (const cJSON *model = reader->row->child; model; model = model->next) {
         const cJSON *solution = value_at(model, "solution");
-        if (solution && !add_solution(reader, model->string, solution, answer_declared, error))
+        if (solution && !add_solution(reader, model->string, solution, answer_marked, error))
             return false;
     }
     return true;
@@ -157,6 +157,8 @@ static bool is_worked(const cJSON *value)
         value = value->child;
     size_t words = 0;
     const char *text = cJSON_GetStringValue(value);
+    if (text && strstr(text, "\\boxed"))
+        return true;
     for (; text && *text && words < 4; text++)
         words += !is_space(*text) && (!text[1] || is_space(text[1]));
     return words == 4;
@@ -214,13 +216,14 @@ bool has_worked_solution(const cJSON *row)
     return worked_solution(row) || (value_at(row, "solution") && value_at(row, "gold"));
 }
 
-/* Without a gold beside it, the solution may be anybody's, so its answer is not made the gold. */
+/* Once the first row has shown the solutions to be worked, a later one may be as short as it likes.
+ */
 bool read_worked_solution(Reader *reader, Error *error)
 {
     const cJSON *solution = worked_solution(reader->row);
     if (!solution)
-        solution = value_first(reader->row, NAMES("solution", "reference_solution", "answer"));
+        solution = value_first(reader->row, NAMES("solution", "reference_solution"));
     if (!solution)
-        return fail(error, "expected a `solution`, as in the first row");
+        return fail(error, "expected a worked solution, as in the first row");
     return add_solution(reader, NULL, solution, answer_extract, error);
 }

@@ -23,9 +23,7 @@ static const cJSON *latest_step(const cJSON *state)
 
 static void describe(Text *text, const cJSON *state)
 {
-    if (state && !state->child && !cJSON_IsString(state) && !cJSON_IsNumber(state))
-        return;
-    if (state && !state->child)
+    if (cJSON_IsString(state) || cJSON_IsNumber(state))
         add_value(text, state);
     for (const cJSON *part = state ? state->child : NULL; part; part = part->next) {
         if (part->string && state->child->next)
@@ -46,12 +44,12 @@ static Graft read_node(const cJSON *data, const cJSON *edge_data)
     describe(&text, cJSON_IsString(named) ? named : latest_step(data));
     text_trim(&text);
     if (!text.length)
-        text_add(&text, EMPTY_STEP);
+        text_add(&text, edge_data ? "(The log has no text for this step.)" : EMPTY_STEP);
 
     Graft node = {.text = text_take(&text)};
     const cJSON *visits = value_first(data, NAMES("visits", "# visited"));
     node.answer = answer_in(node.text, answer_declared);
-    node.has_visits = value_integer(visits, &node.visits) && node.visits >= 0;
+    node.has_visits = value_count(visits, &node.visits);
     node.has_value = value_number(value_at(edge_data, "Q"), &node.value);
     node.has_score = value_number(value_at(edge_data, "reward"), &node.score);
     return node;

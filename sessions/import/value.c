@@ -76,6 +76,11 @@ bool value_integer(const cJSON *value, int64_t *integer)
     return true;
 }
 
+bool value_count(const cJSON *value, int64_t *count)
+{
+    return value_integer(value, count) && *count >= 0;
+}
+
 char *value_id(const cJSON *row)
 {
     return value_text(

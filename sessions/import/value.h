@@ -17,9 +17,10 @@ const cJSON *value_first(const cJSON *row, const char *const *names);
  * Anything else, and a blank string, gives NULL. */
 char *value_text(const cJSON *value);
 
-/* Whether it is a finite number; for the second, a whole one. */
+/* Whether it is a finite number; a whole one; a whole one that is not negative. */
 bool value_number(const cJSON *value, double *number);
 bool value_integer(const cJSON *value, int64_t *integer);
+bool value_count(const cJSON *value, int64_t *count);
 
 /* The row's own id, which the caller frees, or NULL. */
 char *value_id(const cJSON *row);
