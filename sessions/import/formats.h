@@ -1,11 +1,11 @@
 /* The importers, by family. import.c has the table that tells which one reads a row. */
 #pragma once
 
+#include "sessions/import/intake.h"
 #include "sessions/import/linker.h"
-#include "sessions/import/reader.h"
 
-/* Reads `reader->row`; or, for a format that spreads one tree over its rows, all of them. */
-typedef bool ReadRow(Reader *reader, Error *error);
+/* Reads `intake->row`; or, for a format that spreads one tree over its rows, all of them. */
+typedef bool ReadRow(Intake *intake, Error *error);
 
 /* traces.c: finished solutions. */
 ReadRow read_processbench, read_bigbench_mistake, read_mr_gsm8k, read_autorace, read_gsm8k_models,
@@ -20,7 +20,7 @@ ReadRow read_prm800k;
 /* prose.c: a model's reply as it was written. */
 ReadRow read_chat;
 bool has_messages(const cJSON *row);
-bool read_prose(Reader *reader, const char *text, Error *error);
+bool read_prose(Intake *intake, const char *text, Error *error);
 
 /* trees.c: a tree in one row. */
 ReadRow read_tree_of_thoughts, read_openr;
@@ -29,7 +29,7 @@ ReadRow read_tree_of_thoughts, read_openr;
 ReadRow read_rstar_math, read_treequest, read_node_list, read_node_rows;
 
 /* Moves the nodes to the draft and frees the linker. `ok` is whether all went well so far. */
-bool finish_linked(Reader *reader, Draft *draft, Linker *linker, bool ok, Error *error);
+bool finish_linked(Intake *intake, Draft *draft, Linker *linker, bool ok, Error *error);
 
 /* treelog.c: llm-reasoners' snapshots. */
 ReadRow read_treelog;
@@ -38,4 +38,4 @@ ReadRow read_treelog;
  * read_rstar_run() name their own place. */
 ReadRow read_rstar_paths;
 bool is_rstar_run(const char *path);
-bool read_rstar_run(Reader *reader, Error *error);
+bool read_rstar_run(Intake *intake, Error *error);

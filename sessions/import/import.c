@@ -61,7 +61,7 @@ static const char *const field_names[FIELD_COUNT + 1] = {
     "id", "problem", "steps", "response", "gold", "answer", "label",
 };
 
-static bool read_fields(Reader *reader, const char *fields, Error *error)
+static bool read_fields(Intake *intake, const char *fields, Error *error)
 {
     char *copy = alloc_string(fields ? fields : ""), *cursor = *copy ? copy : NULL, *theirs;
     bool ok = true;
@@ -69,7 +69,7 @@ static bool read_fields(Reader *reader, const char *fields, Error *error)
         const char *ours = string_skip_space(strsep(&theirs, "="));
         int field = string_index(field_names, ours);
         if (field >= 0 && theirs && *theirs)
-            reader->names[field] = arena_string(&reader->strings, theirs);
+            intake->names[field] = arena_string(&intake->strings, theirs);
         else
             ok = fail(error,
                       "--fields has `%s`; expected FIELD=NAME, where FIELD is id, problem, "
@@ -88,12 +88,12 @@ static bool has_marks(const Format *format, const cJSON *row)
     return cJSON_IsObject(row);
 }
 
-static const Format *detect(const Reader *reader)
+static const Format *detect(const Intake *intake)
 {
-    if (reader->names[FIELD_STEPS] || reader->names[FIELD_RESPONSE])
+    if (intake->names[FIELD_STEPS] || intake->names[FIELD_RESPONSE])
         return &named_format;
     for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
-        if (has_marks(format, reader->row) && (!format->fits || format->fits(reader->row)))
+        if (has_marks(format, intake->row) && (!format->fits || format->fits(intake->row)))
             return format;
     return NULL;
 }
@@ -110,18 +110,18 @@ static void add_member_names(Text *text, const cJSON *row)
         text_add(text, "no fields");
 }
 
-static bool explain_unknown(const Reader *reader, const Format *first, Error *error)
+static bool explain_unknown(const Intake *intake, const Format *first, Error *error)
 {
-    const char *path = reader->path;
-    if (string_equal(json_string(reader->row, "format"), SESSION_FORMAT))
+    const char *path = intake->path;
+    if (string_equal(json_string(intake->row, "format"), SESSION_FORMAT))
         return fail(error, "this is a saved session; expected another tool's traces or trees");
     Problem problem = {0};
     Text found = {0};
-    add_member_names(&found, reader->row);
+    add_member_names(&found, intake->row);
     if (first)
         fail(error, "expected %s, as in the first row, but this row has %s", first->name,
              found.data);
-    else if (problem_from_row(reader->row, &problem))
+    else if (problem_from_row(intake->row, &problem))
         fail(error,
              "expected `response` or `steps`, but this is a problem with no solution; search "
              "for one with `prism --file %s --item N`, or name the field with --fields "
@@ -138,12 +138,12 @@ static bool explain_unknown(const Reader *reader, const Format *first, Error *er
 }
 
 /* A name that the first row lacks was mistyped. Later rows may do without all but the solution. */
-static bool check_named_fields(const Reader *reader, Error *error)
+static bool check_named_fields(const Intake *intake, Error *error)
 {
     for (Field field = 0; field < FIELD_COUNT; field++) {
-        const char *name = reader->names[field];
-        bool needed = !reader->position || field == FIELD_STEPS || field == FIELD_RESPONSE;
-        if (name && needed && !value_at(reader->row, name))
+        const char *name = intake->names[field];
+        bool needed = !intake->position || field == FIELD_STEPS || field == FIELD_RESPONSE;
+        if (name && needed && !value_at(intake->row, name))
             return fail(error, "expected the field `%s` that --fields names", name);
     }
     return true;
@@ -151,41 +151,41 @@ static bool check_named_fields(const Reader *reader, Error *error)
 
 /* Returns the row's format, or NULL on failure. A row that has the marks of the file's format is
  * read as that, so that a damaged one is not passed off as something looser. */
-static const Format *read_row(Reader *reader, const Format *first, Error *error)
+static const Format *read_row(Intake *intake, const Format *first, Error *error)
 {
-    if (!cJSON_IsObject(reader->row)) {
+    if (!cJSON_IsObject(intake->row)) {
         fail(error, "expected an object such as {\"problem\", \"response\"}");
         return NULL;
     }
-    if (!check_named_fields(reader, error))
+    if (!check_named_fields(intake, error))
         return NULL;
-    bool same = first && first->marks[0] && has_marks(first, reader->row);
-    const Format *format = same ? first : detect(reader);
+    bool same = first && first->marks[0] && has_marks(first, intake->row);
+    const Format *format = same ? first : detect(intake);
     if (!format || (first && format->spread)) {
-        explain_unknown(reader, first, error);
+        explain_unknown(intake, first, error);
         return NULL;
     }
-    return format->read(reader, error) && reader_complete(reader, error) ? format : NULL;
+    return format->read(intake, error) && intake_complete(intake, error) ? format : NULL;
 }
 
 static bool read_rows(Import *import, Error *error)
 {
-    Reader *reader = &import->reader;
+    Intake *intake = &import->intake;
     const Format *first = NULL;
-    for (; reader->position < reader->rows.count && !(first && first->spread); reader->position++) {
-        reader->row = reader->rows.at[reader->position].json;
-        reader->line = reader->rows.at[reader->position].line;
-        const Format *format = read_row(reader, first, error);
+    for (; intake->position < intake->rows.count && !(first && first->spread); intake->position++) {
+        intake->row = intake->rows.at[intake->position].json;
+        intake->line = intake->rows.at[intake->position].line;
+        const Format *format = read_row(intake, first, error);
         if (!format)
             return false;
         first = first ? first : format;
         import->format = first->name;
     }
-    return reader->drafts.count || fail(error, "expected a solution or a tree, but there is none");
+    return intake->drafts.count || fail(error, "expected a solution or a tree, but there is none");
 }
 
-/* Whether a text that is not JSON was meant to be: it opens with a brace, or a list of lists or
- * strings, or it has an object on each line but the first. */
+/* Whether a text that is not JSON was meant to be: it opens with a brace, a list of lists or
+ * strings, or a fence for JSON, or it has an object on each line but the first. */
 static bool is_damaged_json(const char *path, const char *text)
 {
     text = string_skip_space(text);
@@ -193,34 +193,35 @@ static bool is_damaged_json(const char *path, const char *text)
     const char *third = string_skip_space(strchrnul(second, '\n'));
     bool list = *text == '[' && strchr("[{\"", *string_skip_space(text + 1));
     bool lines = string_starts(second, "{\"") && (!*third || string_starts(third, "{\""));
-    return rows_look_like_json(path, text) || *text == '{' || list || lines;
+    return rows_look_like_json(path, text) || *text == '{' || list || lines ||
+           string_starts(text, "```json");
 }
 
 static bool read_file(Import *import, const char *text, Error *error)
 {
-    Reader *reader = &import->reader;
-    const char *place = string_equal(reader->path, "-") ? "standard input" : reader->path;
+    Intake *intake = &import->intake;
+    const char *place = string_equal(intake->path, "-") ? "standard input" : intake->path;
     if (!*string_skip_space(text))
         return fail(error, "%s is empty; expected traces, a tree or a solution in words", place);
-    bool json = rows_parse(text, place, 1, &reader->rows, error);
-    if (!json && is_damaged_json(reader->path, text))
+    bool json = rows_parse(text, place, 1, &intake->rows, error);
+    if (!json && is_damaged_json(intake->path, text))
         return false;
     import->format = "plain text";
-    reader->line = 1;
+    intake->line = 1;
     bool ok = json ? read_rows(import, error)
-                   : read_prose(reader, text, error) && reader_complete(reader, error);
-    return ok || fail(error, "%s:%ld: %s", place, reader->line, error->message);
+                   : read_prose(intake, text, error) && intake_complete(intake, error);
+    return ok || fail(error, "%s:%ld: %s", place, intake->line, error->message);
 }
 
 Import *import_read(const char *path, const char *fields, Error *error)
 {
     Import *import = NEW(Import);
-    Reader *reader = &import->reader;
-    reader->path = arena_string(&reader->strings, path);
-    bool ok = read_fields(reader, fields, error);
+    Intake *intake = &import->intake;
+    intake->path = arena_string(&intake->strings, path);
+    bool ok = read_fields(intake, fields, error);
     if (ok && is_rstar_run(path)) {
         import->format = "an rStar run";
-        ok = read_rstar_run(reader, error);
+        ok = read_rstar_run(intake, error);
     } else if (ok) {
         Text text = {0};
         ok = textfile_read(path, DOCUMENT_LIMIT, &text, error) &&
@@ -236,6 +237,6 @@ Import *import_read(const char *path, const char *fields, Error *error)
 void import_free(Import *import)
 {
     if (import)
-        reader_free(&import->reader);
+        intake_free(&import->intake);
     free(import);
 }

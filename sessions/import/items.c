@@ -1,10 +1,10 @@
 /* Looking through a file that has been read. */
+#include "sessions/import/intake.h"
 #include "sessions/import/merge.h"
-#include "sessions/import/reader.h"
 
 static const Draft *draft_at(const Import *import, size_t index)
 {
-    return import->reader.drafts.at[index];
+    return import->intake.drafts.at[index];
 }
 
 const char *import_format(const Import *import)
@@ -14,7 +14,7 @@ const char *import_format(const Import *import)
 
 size_t import_count(const Import *import)
 {
-    return import->reader.drafts.count;
+    return import->intake.drafts.count;
 }
 
 const Item *import_item(const Import *import, size_t index)
@@ -51,7 +51,7 @@ bool import_find(const Import *import, const char *name, size_t *index, Error *e
             if (draft_at(import, *index)->position == (uint64_t)position)
                 return true;
     return fail(error, "%s has no item `%s`; give an id such as `%s`, or a position from 0 to %zu",
-                import->reader.path, name, import_item(import, 0)->id,
+                import->intake.path, name, import_item(import, 0)->id,
                 draft_at(import, count - 1)->position);
 }
 

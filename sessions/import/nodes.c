@@ -5,15 +5,15 @@
 
 #include <string.h>
 
-bool finish_linked(Reader *reader, Draft *draft, Linker *linker, bool ok, Error *error)
+bool finish_linked(Intake *intake, Draft *draft, Linker *linker, bool ok, Error *error)
 {
-    ok = ok && linker_check(linker, &reader->line, error) &&
+    ok = ok && linker_check(linker, &intake->line, error) &&
          (linker->rooted || fail(error, "expected a root: a node with no parent"));
     linker_take(linker, &draft->grafts);
     if (!draft->item.problem)
         draft->item.problem = string_equal(linker->problem, EMPTY_STEP)
                                   ? NO_PROBLEM
-                                  : arena_string(&reader->strings, linker->problem);
+                                  : arena_string(&intake->strings, linker->problem);
     linker_free(linker);
     return ok;
 }
@@ -40,12 +40,12 @@ static Graft rstar_math_node(const cJSON *json)
 }
 
 /* A node's key is its path, as in "0.2.1". Members with other keys are not nodes. */
-bool read_rstar_math(Reader *reader, Error *error)
+bool read_rstar_math(Intake *intake, Error *error)
 {
-    const cJSON *nodes = value_at(reader->row, "rstar");
+    const cJSON *nodes = value_at(intake->row, "rstar");
     if (!cJSON_IsObject(nodes))
         return fail(error, "expected `rstar` to be an object of nodes");
-    Draft *draft = reader_begin_tree(reader);
+    Draft *draft = intake_begin_tree(intake);
     Linker linker = {0};
     bool ok = true;
     for (const cJSON *node = nodes->child; ok && node; node = node->next) {
@@ -53,10 +53,10 @@ bool read_rstar_math(Reader *reader, Error *error)
             continue;
         const char *dot = strrchr(node->string, '.');
         char *parent = dot ? alloc_substring(node->string, (size_t)(dot - node->string)) : NULL;
-        ok = linker_add(&linker, node->string, parent, rstar_math_node(node), reader->line, error);
+        ok = linker_add(&linker, node->string, parent, rstar_math_node(node), intake->line, error);
         free(parent);
     }
-    return finish_linked(reader, draft, &linker, ok, error);
+    return finish_linked(intake, draft, &linker, ok, error);
 }
 
 /* Python's repr() of a string is the string in quotes. This takes `text`. */
@@ -105,35 +105,35 @@ static Graft treequest_node(const cJSON *json, bool root)
     return node;
 }
 
-bool read_treequest(Reader *reader, Error *error)
+bool read_treequest(Intake *intake, Error *error)
 {
-    const cJSON *nodes = value_at(reader->row, "nodes");
-    Draft *draft = reader_begin_tree(reader);
+    const cJSON *nodes = value_at(intake->row, "nodes");
+    Draft *draft = intake_begin_tree(intake);
     Linker linker = {0};
     bool ok = true;
     for (const cJSON *json = nodes->child; ok && json; json = json->next) {
         char *name = value_text(value_at(json, "id"));
         char *parent = value_text(value_at(json, "parent_id"));
-        ok = name ? linker_add(&linker, name, parent, treequest_node(json, !parent), reader->line,
+        ok = name ? linker_add(&linker, name, parent, treequest_node(json, !parent), intake->line,
                                error)
                   : fail(error, "expected each of `nodes` to have an `id`");
         free(name);
         free(parent);
     }
-    return finish_linked(reader, draft, &linker, ok, error);
+    return finish_linked(intake, draft, &linker, ok, error);
 }
 
 /* Beside the nodes, `answer` is the search's own. */
-bool read_node_list(Reader *reader, Error *error)
+bool read_node_list(Intake *intake, Error *error)
 {
-    const cJSON *nodes = value_at(reader->row, "nodes");
-    Draft *draft = reader_begin_tree(reader);
-    draft->item.gold = reader_gold(reader, reader_field(reader, FIELD_GOLD, NAMES("gold")));
+    const cJSON *nodes = value_at(intake->row, "nodes");
+    Draft *draft = intake_begin_tree(intake);
+    draft->item.gold = intake_gold(intake, intake_field(intake, FIELD_GOLD, NAMES("gold")));
     Linker linker = {0};
     bool ok = true;
     for (const cJSON *node = nodes->child; ok && node; node = node->next)
-        ok = linker_add_row(&linker, node, reader->line, error);
-    return finish_linked(reader, draft, &linker, ok, error);
+        ok = linker_add_row(&linker, node, intake->line, error);
+    return finish_linked(intake, draft, &linker, ok, error);
 }
 
 /* The root may leave out its parent, but rows that all do are only a list of texts. */
@@ -145,19 +145,19 @@ static bool has_parents(const Rows *rows)
     return false;
 }
 
-bool read_node_rows(Reader *reader, Error *error)
+bool read_node_rows(Intake *intake, Error *error)
 {
-    if (!has_parents(&reader->rows))
+    if (!has_parents(&intake->rows))
         return fail(error,
                     "expected {\"id\", \"parent\", \"text\"} or {\"problem\", \"response\"}");
-    Draft *draft = reader_begin_tree(reader);
+    Draft *draft = intake_begin_tree(intake);
     draft->item.id = draft->row_id = "0";
-    draft->item.gold = reader_gold(reader, reader_field(reader, FIELD_GOLD, NAMES("gold")));
+    draft->item.gold = intake_gold(intake, intake_field(intake, FIELD_GOLD, NAMES("gold")));
     Linker linker = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < reader->rows.count; i++) {
-        reader->line = reader->rows.at[i].line;
-        ok = linker_add_row(&linker, reader->rows.at[i].json, reader->line, error);
+    for (size_t i = 0; ok && i < intake->rows.count; i++) {
+        intake->line = intake->rows.at[i].line;
+        ok = linker_add_row(&linker, intake->rows.at[i].json, intake->line, error);
     }
-    return finish_linked(reader, draft, &linker, ok, error);
+    return finish_linked(intake, draft, &linker, ok, error);
 }

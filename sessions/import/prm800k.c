@@ -87,15 +87,15 @@ static void add_alternatives(Draft *draft, const cJSON *step)
     }
 }
 
-bool read_prm800k(Reader *reader, Error *error)
+bool read_prm800k(Intake *intake, Error *error)
 {
-    const cJSON *question = value_at(reader->row, "question");
-    const cJSON *label = value_at(reader->row, "label"), *steps = value_at(label, "steps");
+    const cJSON *question = value_at(intake->row, "question");
+    const cJSON *label = value_at(intake->row, "label"), *steps = value_at(label, "steps");
     if (!cJSON_IsArray(steps))
         return fail(error, "expected `label.steps` to be a list");
-    Draft *draft = reader_begin(reader, NULL);
-    draft->item.problem = reader_keep(reader, value_text(value_at(question, "problem")));
-    draft->item.gold = reader_gold(reader, value_at(question, "ground_truth_answer"));
+    Draft *draft = intake_begin(intake, NULL);
+    draft->item.problem = intake_keep(intake, value_text(value_at(question, "problem")));
+    draft->item.gold = intake_gold(intake, value_at(question, "ground_truth_answer"));
     if (string_equal(json_string(label, "finish_reason"), "solution"))
         draft->trace.first_error = TRACE_CLEAN;
     add_line(draft, steps->child, first_of(value_at(question, "pre_generated_steps")));

@@ -1,5 +1,6 @@
 /* A model's reply as it was written: in a chat log, or as plain text. */
 #include "search/answers/answer.h"
+#include "search/base/utf8.h"
 #include "sessions/import/formats.h"
 #include "sessions/import/steps.h"
 
@@ -25,8 +26,12 @@ bool has_messages(const cJSON *row)
 
 static bool is_from(const cJSON *message, const char *const *roles)
 {
-    const char *role = cJSON_GetStringValue(value_first(message, NAMES("role", "from")));
-    return role && string_index(roles, role) >= 0;
+    char *role = value_text(value_first(message, NAMES("role", "from")));
+    while (role && *roles && strcasecmp(role, *roles) != 0)
+        roles++;
+    bool found = role && *roles;
+    free(role);
+    return found;
 }
 
 /* Adds a message's content, which is a text or a list of parts. `kind` is "text" or "thinking". */
@@ -64,14 +69,14 @@ typedef struct {
     const cJSON *question, *first, *last;
 } Turn;
 
-static void add_turn(Reader *reader, const Turn *turn, const char *name)
+static void add_turn(Intake *intake, const Turn *turn, const char *name)
 {
-    Draft *draft = reader_begin(reader, name);
+    Draft *draft = intake_begin(intake, name);
     Text question = {0};
     add_content(&question, turn->question, "text");
     text_trim(&question);
     if (question.length)
-        draft->item.problem = arena_string(&reader->strings, question.data);
+        draft->item.problem = arena_string(&intake->strings, question.data);
     else if (!draft->item.problem)
         draft->item.problem = NO_PROBLEM;
     text_free(&question);
@@ -83,10 +88,10 @@ static void add_turn(Reader *reader, const Turn *turn, const char *name)
     draft_end(draft, find);
 }
 
-bool read_chat(Reader *reader, Error *error)
+bool read_chat(Intake *intake, Error *error)
 {
     VEC(Turn) turns = {0};
-    const cJSON *question = NULL, *messages = messages_of(reader->row);
+    const cJSON *question = NULL, *messages = messages_of(intake->row);
     for (const cJSON *message = messages->child; message; message = message->next) {
         if (is_from(message, NAMES("user", "human")))
             question = message;
@@ -98,13 +103,13 @@ bool read_chat(Reader *reader, Error *error)
     }
     size_t count = turns.count;
     for (size_t i = 0; i < count; i++)
-        add_turn(reader, &turns.at[i],
-                 count > 1 ? reader_keep(reader, string_format("%zu", i)) : NULL);
+        add_turn(intake, &turns.at[i],
+                 count > 1 ? intake_keep(intake, string_format("%zu", i)) : NULL);
     VEC_FREE(&turns);
 
     /* The row has one gold, and it is for the last question. */
     for (size_t i = 1; i < count; i++)
-        reader->drafts.at[reader->drafts.count - 1 - i]->item.gold = NULL;
+        intake->drafts.at[intake->drafts.count - 1 - i]->item.gold = NULL;
     return count || fail(error, "expected a message whose `role` is `assistant`");
 }
 
@@ -193,13 +198,12 @@ static bool is_document(const char *text)
            !strncasecmp(text, "<!doctype", 9) || !strncasecmp(text, "<html", 5);
 }
 
-bool read_prose(Reader *reader, const char *text, Error *error)
+static bool read_words(Intake *intake, const char *text, Error *error)
 {
-    text = string_skip_space(text);
     if (is_binary(text) || is_document(text))
         return fail(error,
                     "this is not plain text; expected JSON, JSON Lines or a solution in words");
-    if (is_table(reader->path, text))
+    if (is_table(intake->path, text))
         return fail(error, "this looks like CSV; expected JSON Lines such as {\"problem\", "
                            "\"response\"}, or a solution in words");
     Slice slice;
@@ -208,14 +212,32 @@ bool read_prose(Reader *reader, const char *text, Error *error)
     text_add_bytes(&problem, slice.start, (size_t)(slice.end - slice.start));
     text_trim(&problem);
 
-    Draft *draft = reader_begin(reader, NULL);
+    Draft *draft = intake_begin(intake, NULL);
     draft->item.problem =
-        problem.length ? arena_string(&reader->strings, problem.data) : NO_PROBLEM;
+        problem.length ? arena_string(&intake->strings, problem.data) : NO_PROBLEM;
     text_free(&problem);
     draft_add_text(draft, solution);
     if (!draft->trace.step_count)
         return fail(error, "expected a solution; to search for one, use `prism --file %s`",
-                    reader->path);
+                    intake->path);
     draft_end(draft, finder_for(solution));
     return true;
+}
+
+/* Text from a terminal or a web page comes with colour codes and no-break spaces. */
+bool read_prose(Intake *intake, const char *text, Error *error)
+{
+    Text plain = {0};
+    while (*text) {
+        size_t code = string_starts(text, "\x1B[") ? 2 + strspn(text + 2, "0123456789;") : 0;
+        if (code && text[code] == 'm') {
+            text += code + 1;
+            continue;
+        }
+        uint32_t character = utf8_next(&text);
+        utf8_add(&plain, character == 0xA0 ? ' ' : character);
+    }
+    bool ok = read_words(intake, string_skip_space(text_string(&plain)), error);
+    text_free(&plain);
+    return ok;
 }

@@ -67,29 +67,29 @@ static void merge_path(Merger *merger, GraftList *path, bool solution)
 }
 
 /* Without the answer sheet, the question is the first that has not been put in other words. */
-static const char *find_question(Reader *reader, size_t first)
+static const char *find_question(Intake *intake, size_t first)
 {
     const cJSON *found = NULL;
-    for (size_t i = first; i < reader->rows.count; i++) {
-        const cJSON *question = value_at(reader->rows.at[i].json, "trace.0.user_question");
+    for (size_t i = first; i < intake->rows.count; i++) {
+        const cJSON *question = value_at(intake->rows.at[i].json, "trace.0.user_question");
         if (!cJSON_IsString(question))
             continue;
         found = question;
         if (!string_starts(question->valuestring, "Given a list of conditions"))
             break;
     }
-    return reader_keep(reader, value_text(found));
+    return intake_keep(intake, value_text(found));
 }
 
 /* Merges the paths in the rows from `first` on. */
-static bool add_paths(Reader *reader, Draft *draft, Merger *merger, size_t first, bool solutions,
+static bool add_paths(Intake *intake, Draft *draft, Merger *merger, size_t first, bool solutions,
                       Error *error)
 {
     if (!draft->item.problem)
-        draft->item.problem = find_question(reader, first);
-    for (size_t i = first; i < reader->rows.count; i++) {
-        const cJSON *trace = value_at(reader->rows.at[i].json, "trace");
-        reader->line = reader->rows.at[i].line;
+        draft->item.problem = find_question(intake, first);
+    for (size_t i = first; i < intake->rows.count; i++) {
+        const cJSON *trace = value_at(intake->rows.at[i].json, "trace");
+        intake->line = intake->rows.at[i].line;
         if (!json_member(trace, "0"))
             return fail(error, "expected a `trace` with the entries \"0\", \"1\"...");
         GraftList path = {0};
@@ -100,49 +100,49 @@ static bool add_paths(Reader *reader, Draft *draft, Merger *merger, size_t first
     return true;
 }
 
-bool read_rstar_paths(Reader *reader, Error *error)
+bool read_rstar_paths(Intake *intake, Error *error)
 {
-    Draft *draft = reader_begin_tree(reader);
+    Draft *draft = intake_begin_tree(intake);
     Merger merger = {.grafts = &draft->grafts};
-    bool ok = add_paths(reader, draft, &merger, 0, false, error);
+    bool ok = add_paths(intake, draft, &merger, 0, false, error);
     merger_free(&merger);
     return ok;
 }
 
 /* Adds the rows of a sheet, if there is one. */
-static bool load_sheet(Reader *reader, const char *path, Error *error)
+static bool load_sheet(Intake *intake, const char *path, Error *error)
 {
     if (access(path, F_OK) != 0)
         return true;
     Text text = {0};
     bool ok = textfile_read(path, DOCUMENT_LIMIT, &text, error) &&
-              rows_parse(text_string(&text), path, 1, &reader->rows, error);
+              rows_parse(text_string(&text), path, 1, &intake->rows, error);
     text_free(&text);
     return ok;
 }
 
 /* `stem` is the path of a question's sheets without their endings. */
-static bool read_question(Reader *reader, const char *stem, Error *error)
+static bool read_question(Intake *intake, const char *stem, Error *error)
 {
     Draft *draft = NULL;
     Merger merger = {0};
     bool ok = true;
     for (Sheet sheet = 0; ok && sheet < SHEET_COUNT; sheet++) {
         char *path = string_format("%s%s", stem, sheet_endings[sheet]);
-        size_t first = reader->rows.count;
-        ok = load_sheet(reader, path, error);
+        size_t first = intake->rows.count;
+        ok = load_sheet(intake, path, error);
         if (sheet == SHEET_ANSWER) {
-            reader->row = reader->rows.count > first ? reader->rows.at[first].json : NULL;
-            draft = reader_begin_tree(reader);
+            intake->row = intake->rows.count > first ? intake->rows.at[first].json : NULL;
+            draft = intake_begin_tree(intake);
             merger.grafts = &draft->grafts;
-        } else if (ok && !add_paths(reader, draft, &merger, first, sheet == SHEET_FINAL, error)) {
-            ok = fail(error, "%s:%ld: %s", path, reader->line, error->message);
+        } else if (ok && !add_paths(intake, draft, &merger, first, sheet == SHEET_FINAL, error)) {
+            ok = fail(error, "%s:%ld: %s", path, intake->line, error->message);
         }
         free(path);
     }
     merger_free(&merger);
-    ok = ok && (reader_complete(reader, error) || fail(error, "%s: %s", stem, error->message));
-    reader->position++;
+    ok = ok && (intake_complete(intake, error) || fail(error, "%s: %s", stem, error->message));
+    intake->position++;
     return ok;
 }
 
@@ -166,19 +166,19 @@ static bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool read_folder(Reader *reader, const char *folder, Error *error)
+static bool read_folder(Intake *intake, const char *folder, Error *error)
 {
     struct dirent **sheets = NULL;
     int count = scandir(folder, &sheets, is_sheet, versionsort);
     bool ok = count > 0 || fail(error,
                                 "%s is a folder; expected a file, or an rStar run with "
                                 "`answer_sheets/Question 0000 - Final Solutions.json`",
-                                reader->path);
+                                intake->path);
     char *previous = NULL;
     for (int i = 0; i < count; i++) {
         const char *name = sheets[i]->d_name;
         char *stem = string_format("%s/%.*s", folder, (int)stem_length(name), name);
-        ok = ok && (string_equal(stem, previous) || read_question(reader, stem, error));
+        ok = ok && (string_equal(stem, previous) || read_question(intake, stem, error));
         free(previous);
         previous = stem;
         free(sheets[i]);
@@ -194,14 +194,14 @@ bool is_rstar_run(const char *path)
            (is_folder(path) || (stem_length(path) && access(path, F_OK) == 0));
 }
 
-bool read_rstar_run(Reader *reader, Error *error)
+bool read_rstar_run(Intake *intake, Error *error)
 {
-    const char *path = reader->path;
+    const char *path = intake->path;
     bool folder = is_folder(path);
     char *place =
         folder ? string_format("%s/answer_sheets", path) : alloc_substring(path, stem_length(path));
-    bool ok = folder ? read_folder(reader, is_folder(place) ? place : path, error)
-                     : read_question(reader, place, error);
+    bool ok = folder ? read_folder(intake, is_folder(place) ? place : path, error)
+                     : read_question(intake, place, error);
     free(place);
     return ok;
 }

@@ -20,10 +20,10 @@ static void set_answer(Graft *last, char *answer)
 }
 
 /* Begins and ends a solution. Returns NULL on failure. */
-static Draft *add_solution(Reader *reader, const char *name, const cJSON *steps, AnswerFinder *find,
+static Draft *add_solution(Intake *intake, const char *name, const cJSON *steps, AnswerFinder *find,
                            Error *error)
 {
-    Draft *draft = reader_begin(reader, name);
+    Draft *draft = intake_begin(intake, name);
     if (!draft_add_steps(draft, steps, error))
         return NULL;
     draft_end(draft, find);
@@ -41,22 +41,22 @@ bool has_step_label(const cJSON *row)
     return value_integer(value_at(row, "label"), &index);
 }
 
-bool read_processbench(Reader *reader, Error *error)
+bool read_processbench(Intake *intake, Error *error)
 {
-    const cJSON *label = reader_field(reader, FIELD_LABEL, NAMES("label"));
+    const cJSON *label = intake_field(intake, FIELD_LABEL, NAMES("label"));
     Draft *draft =
-        add_solution(reader, NULL, value_at(reader->row, "steps"), answer_extract, error);
+        add_solution(intake, NULL, value_at(intake->row, "steps"), answer_extract, error);
     return draft && (!label || draft_label(draft, label, 0, error));
 }
 
 /* Here `answer` is the model's, and a null index says that there is no mistake. */
-bool read_bigbench_mistake(Reader *reader, Error *error)
+bool read_bigbench_mistake(Intake *intake, Error *error)
 {
-    const cJSON *row = reader->row, *label = value_first(row, NAMES("mistake_index"));
-    Draft *draft = add_solution(reader, NULL, value_at(row, "steps"), answer_declared, error);
+    const cJSON *row = intake->row, *label = value_first(row, NAMES("mistake_index"));
+    Draft *draft = add_solution(intake, NULL, value_at(row, "steps"), answer_declared, error);
     if (!draft)
         return false;
-    draft->item.gold = reader_gold(reader, reader_field(reader, FIELD_GOLD, NAMES("target")));
+    draft->item.gold = intake_gold(intake, intake_field(intake, FIELD_GOLD, NAMES("target")));
     set_answer(last_step(draft), value_text(value_at(row, "answer")));
     if (!label)
         draft_label_clean(draft);
@@ -64,13 +64,13 @@ bool read_bigbench_mistake(Reader *reader, Error *error)
 }
 
 /* Some solutions are programs, whose last number is no answer. */
-bool read_mr_gsm8k(Reader *reader, Error *error)
+bool read_mr_gsm8k(Intake *intake, Error *error)
 {
-    const cJSON *row = reader->row;
+    const cJSON *row = intake->row;
     const cJSON *label = value_first(row, NAMES("model_output_solution_first_error_step"));
     const cJSON *reason = value_at(row, "model_output_solution_first_error_reason");
     bool program = string_equal(json_string(row, "question_type"), "POT");
-    Draft *draft = add_solution(reader, NULL, value_at(row, "model_output_steps"),
+    Draft *draft = add_solution(intake, NULL, value_at(row, "model_output_steps"),
                                 program ? answer_declared : answer_extract, error);
     if (!draft)
         return false;
@@ -86,11 +86,11 @@ bool read_mr_gsm8k(Reader *reader, Error *error)
 }
 
 /* The verdict is on the whole chain, so a flawed one does not say which step is wrong. */
-bool read_autorace(Reader *reader, Error *error)
+bool read_autorace(Intake *intake, Error *error)
 {
-    const cJSON *row = reader->row, *verdict = value_at(row, "human_label");
+    const cJSON *row = intake->row, *verdict = value_at(row, "human_label");
     Draft *draft =
-        add_solution(reader, NULL, value_at(row, "reasoning_chain"), answer_extract, error);
+        add_solution(intake, NULL, value_at(row, "reasoning_chain"), answer_extract, error);
     if (!draft)
         return false;
     if (draft->item.problem && string_starts(draft->item.problem, "Q:"))
@@ -110,27 +110,27 @@ bool read_autorace(Reader *reader, Error *error)
 
 /* A solution under each model's name. `is_correct` is a program's verdict, so it is no label. One
  * without its "A: 18" was cut off, and has no answer. */
-bool read_gsm8k_models(Reader *reader, Error *error)
+bool read_gsm8k_models(Intake *intake, Error *error)
 {
-    for (const cJSON *model = reader->row->child; model; model = model->next) {
+    for (const cJSON *model = intake->row->child; model; model = model->next) {
         const cJSON *solution = value_at(model, "solution");
-        if (solution && !add_solution(reader, model->string, solution, answer_marked, error))
+        if (solution && !add_solution(intake, model->string, solution, answer_marked, error))
             return false;
     }
     return true;
 }
 
 /* Adds each of a list of solutions, with the score that stands at the same place in `scores`. */
-static bool add_samples(Reader *reader, const cJSON *samples, const cJSON *scores, Error *error)
+static bool add_samples(Intake *intake, const cJSON *samples, const cJSON *scores, Error *error)
 {
     if (!cJSON_IsArray(samples) || !samples->child)
-        return add_solution(reader, NULL, samples, answer_extract, error);
+        return add_solution(intake, NULL, samples, answer_extract, error);
     const cJSON *score = cJSON_IsArray(scores) ? scores->child : NULL;
     size_t number = 0;
     for (const cJSON *sample = samples->child; sample; sample = sample->next) {
         const cJSON *inner = value_first(sample, NAMES("steps", "response", "text", "content"));
         char *name = samples->child->next ? string_format("%zu", number++) : NULL;
-        Draft *draft = add_solution(reader, name, inner ? inner : sample, answer_extract, error);
+        Draft *draft = add_solution(intake, name, inner ? inner : sample, answer_extract, error);
         free(name);
         if (!draft)
             return false;
@@ -144,9 +144,9 @@ static bool add_samples(Reader *reader, const cJSON *samples, const cJSON *score
 }
 
 /* `score` holds a program's verdicts, so it is no label; `pred_score` is a reward model's. */
-bool read_qwen_samples(Reader *reader, Error *error)
+bool read_qwen_samples(Intake *intake, Error *error)
 {
-    return add_samples(reader, value_at(reader->row, "code"), value_at(reader->row, "pred_score"),
+    return add_samples(intake, value_at(intake->row, "code"), value_at(intake->row, "pred_score"),
                        error);
 }
 
@@ -177,26 +177,26 @@ bool has_response(const cJSON *row)
            has_any(row, reasoning_names) || is_worked(value_at(row, "output"));
 }
 
-bool read_plain_trace(Reader *reader, Error *error)
+bool read_plain_trace(Intake *intake, Error *error)
 {
-    const cJSON *steps = reader_field(reader, FIELD_STEPS, step_names);
-    const cJSON *response = reader_field(reader, FIELD_RESPONSE, response_names);
-    const cJSON *reasoning = value_first(reader->row, reasoning_names);
-    if (reader->names[FIELD_RESPONSE] && !reader->names[FIELD_STEPS])
+    const cJSON *steps = intake_field(intake, FIELD_STEPS, step_names);
+    const cJSON *response = intake_field(intake, FIELD_RESPONSE, response_names);
+    const cJSON *reasoning = value_first(intake->row, reasoning_names);
+    if (intake->names[FIELD_RESPONSE] && !intake->names[FIELD_STEPS])
         steps = NULL;
-    else if (!response && !reader->names[FIELD_STEPS] && is_worked(value_at(reader->row, "output")))
-        response = value_at(reader->row, "output");
+    else if (!response && !intake->names[FIELD_STEPS] && is_worked(value_at(intake->row, "output")))
+        response = value_at(intake->row, "output");
     if (cJSON_IsArray(steps) && cJSON_IsArray(steps->child))
-        return add_samples(reader, steps, NULL, error);
+        return add_samples(intake, steps, NULL, error);
     if (!steps && cJSON_IsArray(response))
-        return add_samples(reader, response, NULL, error);
+        return add_samples(intake, response, NULL, error);
 
-    Draft *draft = reader_begin(reader, NULL);
+    Draft *draft = intake_begin(intake, NULL);
     if (!draft_add_steps(draft, steps ? steps : reasoning, error) ||
         !draft_add_steps(draft, steps ? NULL : response, error))
         return false;
-    const cJSON *answer = reader_field(reader, FIELD_ANSWER, NAMES("model_answer", "prediction"));
-    const cJSON *label = reader_field(reader, FIELD_LABEL, NAMES("first_error"));
+    const cJSON *answer = intake_field(intake, FIELD_ANSWER, NAMES("model_answer", "prediction"));
+    const cJSON *label = intake_field(intake, FIELD_LABEL, NAMES("first_error"));
     set_answer(draft_end(draft, answer_extract), value_text(answer));
     return !label || draft_label(draft, label, 0, error);
 }
@@ -218,12 +218,12 @@ bool has_worked_solution(const cJSON *row)
 
 /* Once the first row has shown the solutions to be worked, a later one may be as short as it likes.
  */
-bool read_worked_solution(Reader *reader, Error *error)
+bool read_worked_solution(Intake *intake, Error *error)
 {
-    const cJSON *solution = worked_solution(reader->row);
+    const cJSON *solution = worked_solution(intake->row);
     if (!solution)
-        solution = value_first(reader->row, NAMES("solution", "reference_solution"));
+        solution = value_first(intake->row, NAMES("solution", "reference_solution"));
     if (!solution)
         return fail(error, "expected a worked solution, as in the first row");
-    return add_solution(reader, NULL, solution, answer_extract, error);
+    return add_solution(intake, NULL, solution, answer_extract, error);
 }

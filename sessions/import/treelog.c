@@ -77,7 +77,7 @@ static bool index_edges(const cJSON *snapshot, Edges *edges, Error *error)
     return true;
 }
 
-static bool add_node(Reader *reader, Linker *linker, const cJSON *node, const Edges *edges,
+static bool add_node(Intake *intake, Linker *linker, const cJSON *node, const Edges *edges,
                      Error *error)
 {
     int64_t id;
@@ -90,27 +90,27 @@ static bool add_node(Reader *reader, Linker *linker, const cJSON *node, const Ed
 
     char *name = value_text(value_at(node, "id")), *parent = value_text(value_at(edge, "source"));
     bool ok = linker_add(linker, name, parent,
-                         read_node(problem ? problem : data, value_at(edge, "data")), reader->line,
+                         read_node(problem ? problem : data, value_at(edge, "data")), intake->line,
                          error);
     free(name);
     free(parent);
     return ok;
 }
 
-bool read_treelog(Reader *reader, Error *error)
+bool read_treelog(Intake *intake, Error *error)
 {
-    const cJSON *logs = value_at(reader->row, "logs");
+    const cJSON *logs = value_at(intake->row, "logs");
     const cJSON *snapshot = logs->child ? logs->child->prev : NULL;
     const cJSON *nodes = value_at(snapshot, "nodes");
     if (!nodes)
         return fail(error, "expected `logs` to be a list of snapshots with `nodes` and `edges`");
-    Draft *draft = reader_begin_tree(reader);
+    Draft *draft = intake_begin_tree(intake);
     Linker linker = {0};
     Edges edges = {0};
     bool ok = index_edges(snapshot, &edges, error);
     for (const cJSON *node = nodes->child; ok && node; node = node->next)
-        ok = add_node(reader, &linker, node, &edges, error);
+        ok = add_node(intake, &linker, node, &edges, error);
     VEC_FREE(&edges.list);
     map_free(&edges.by_target);
-    return finish_linked(reader, draft, &linker, ok, error);
+    return finish_linked(intake, draft, &linker, ok, error);
 }

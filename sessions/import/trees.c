@@ -34,17 +34,17 @@ static void add_thought(Draft *draft, Map *known, const char *path, const cJSON 
     map_put(known, key, (uint32_t)node->id);
 }
 
-bool read_tree_of_thoughts(Reader *reader, Error *error)
+bool read_tree_of_thoughts(Intake *intake, Error *error)
 {
-    const cJSON *levels = value_at(reader->row, "steps"), *level, *candidate;
-    Draft *draft = reader_begin_tree(reader);
+    const cJSON *levels = value_at(intake->row, "steps"), *level, *candidate;
+    Draft *draft = intake_begin_tree(intake);
     Map known = {0};
     bool ok = true;
     cJSON_ArrayForEach(level, levels) {
         const cJSON *candidates = value_at(level, "new_ys"), *values = value_at(level, "values");
         const cJSON *value = values ? values->child : NULL;
         if (!draft->item.problem)
-            draft->item.problem = reader_keep(reader, value_text(value_at(level, "x")));
+            draft->item.problem = intake_keep(intake, value_text(value_at(level, "x")));
         ok &= cJSON_IsArray(candidates);
         cJSON_ArrayForEach(candidate, candidates) {
             ok &= cJSON_IsString(candidate);
@@ -57,11 +57,11 @@ bool read_tree_of_thoughts(Reader *reader, Error *error)
     return ok || fail(error, "expected each of `steps` to have `new_ys`, a list of texts");
 }
 
-bool read_openr(Reader *reader, Error *error)
+bool read_openr(Intake *intake, Error *error)
 {
-    const cJSON *root = value_at(reader->row, "reasoning_steps");
-    Draft *draft = reader_begin_tree(reader);
-    draft->item.gold = reader_gold(reader, reader_field(reader, FIELD_GOLD, NAMES("final_answer")));
+    const cJSON *root = value_at(intake->row, "reasoning_steps");
+    Draft *draft = intake_begin_tree(intake);
+    draft->item.gold = intake_gold(intake, intake_field(intake, FIELD_GOLD, NAMES("final_answer")));
 
     VEC(const cJSON *) nodes = {0}; /* by graft id */
     VEC_PUSH(&nodes, root);

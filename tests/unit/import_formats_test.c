@@ -1,7 +1,7 @@
 /* What each format yields. */
 #include "tests/unit/unit.h"
 
-#include "sessions/import/reader.h"
+#include "sessions/import/intake.h"
 #include "tests/unit/imported.h"
 
 #define RSTAR_TREE                                   \
@@ -204,6 +204,7 @@ TEST(plain_text_may_begin_with_its_problem)
     assert_steps("Problem: One.\nTwo?\n\nSo 3.\nAnswer: 3", "One.\nTwo?", "So 3.|Answer: 3");
     assert_steps("**Question:** One.\n\nTwo?\n**Solution:** So 3.", "One.\n\nTwo?", "So 3.");
     assert_steps("Question: Why?\nStep 1: a\nStep 2: b", "Why?", "Step 1: a|Step 2: b");
+    assert_steps("\x1B[1mQ:\x1B[0m\u00A0Why?\nSo.", "Why?", "So.");
     assert_steps("Why? <think>So.</think>", "Why?", "So.");
     assert_steps("[1, 2] has 2 items, so it is even.", NO_PROBLEM,
                  "[1, 2] has 2 items, so it is even.");

@@ -1,6 +1,6 @@
 /* What the importers share. Each turns a row into drafts: it begins one, adds steps, and corrects
- * whatever its format says differently. The reader then checks the limits and completes the items.
- * An importer's message says what was expected; the reader puts the file and line before it. */
+ * whatever its format says differently. The intake then checks the limits and completes the items.
+ * An importer's message says what was expected; the intake puts the file and line before it. */
 #pragma once
 
 #include "search/base/arena.h"
@@ -46,31 +46,31 @@ typedef struct {
     const cJSON *row;
     size_t position;
     long line;
-} Reader;
+} Intake;
 
 struct Import {
-    Reader reader;
+    Intake intake;
     const char *format;
 };
 
 /* The row's value for a field: under the name from --fields, or else the first of `usual`. */
-const cJSON *reader_field(const Reader *reader, Field field, const char *const *usual);
+const cJSON *intake_field(const Intake *intake, Field field, const char *const *usual);
 
-/* Makes a string last as long as the reader, and frees the original. NULL gives NULL. */
-const char *reader_keep(Reader *reader, char *string);
+/* Makes a string last as long as the intake, and frees the original. NULL gives NULL. */
+const char *intake_keep(Intake *intake, char *string);
 
 /* A gold answer without its dressing, or NULL. */
-const char *reader_gold(Reader *reader, const cJSON *value);
+const char *intake_gold(Intake *intake, const cJSON *value);
 
 /* A draft with the id, problem and gold of the row, if it has them under their usual names. `name`
  * tells a row's solutions apart, and is NULL if there is only one. */
-NEVER_NULL Draft *reader_begin(Reader *reader, const char *name);
-NEVER_NULL Draft *reader_begin_tree(Reader *reader);
+NEVER_NULL Draft *intake_begin(Intake *intake, const char *name);
+NEVER_NULL Draft *intake_begin_tree(Intake *intake);
 
 /* Checks and completes the drafts that have been begun since the last time. */
-bool reader_complete(Reader *reader, Error *error);
+bool intake_complete(Intake *intake, Error *error);
 
-void reader_free(Reader *reader);
+void intake_free(Intake *intake);
 
 /* These add a graft, which takes `text`; NULL makes an empty step. The pointer lasts until the next
  * is added. */

@@ -1,4 +1,4 @@
-#include "sessions/import/reader.h"
+#include "sessions/import/intake.h"
 
 #include "search/answers/answer.h"
 #include "search/core/tree.h"
@@ -7,14 +7,14 @@
 
 #include <string.h>
 
-const cJSON *reader_field(const Reader *reader, Field field, const char *const *usual)
+const cJSON *intake_field(const Intake *intake, Field field, const char *const *usual)
 {
-    return value_first(reader->row, reader->names[field] ? NAMES(reader->names[field]) : usual);
+    return value_first(intake->row, intake->names[field] ? NAMES(intake->names[field]) : usual);
 }
 
-const char *reader_keep(Reader *reader, char *string)
+const char *intake_keep(Intake *intake, char *string)
 {
-    const char *kept = arena_string(&reader->strings, string);
+    const char *kept = arena_string(&intake->strings, string);
     free(string);
     return kept;
 }
@@ -37,28 +37,28 @@ char *answer_in(const char *text, AnswerFinder *find)
     return NULL;
 }
 
-const char *reader_gold(Reader *reader, const cJSON *value)
+const char *intake_gold(Intake *intake, const cJSON *value)
 {
     if (cJSON_IsArray(value) && cJSON_GetArraySize(value) == 1)
         value = value->child;
     int64_t choice;
-    const cJSON *choices = value_first(reader->row, NAMES("choices", "options"));
+    const cJSON *choices = value_first(intake->row, NAMES("choices", "options"));
     if (cJSON_IsNumber(value) && value_integer(value, &choice) && choice >= 0 &&
         choice < MIN_OF(cJSON_GetArraySize(choices), 26))
-        return reader_keep(reader, string_format("%c", (char)('A' + choice)));
+        return intake_keep(intake, string_format("%c", (char)('A' + choice)));
 
-    const char *gold = reader_keep(reader, value_text(value));
+    const char *gold = intake_keep(intake, value_text(value));
     bool lines = gold && strchr(gold, '\n');
     char *bare = gold ? answer_in(gold, lines ? answer_marked : answer_declared) : NULL;
-    return bare ? reader_keep(reader, bare) : gold;
+    return bare ? intake_keep(intake, bare) : gold;
 }
 
-static char *find_problem(const Reader *reader)
+static char *find_problem(const Intake *intake)
 {
-    if (reader->names[FIELD_PROBLEM])
-        return value_text(value_at(reader->row, reader->names[FIELD_PROBLEM]));
+    if (intake->names[FIELD_PROBLEM])
+        return value_text(value_at(intake->row, intake->names[FIELD_PROBLEM]));
     Problem problem = {0};
-    problem_from_row(reader->row, &problem);
+    problem_from_row(intake->row, &problem);
     text_trim(&problem.text);
     if (problem.text.length)
         return text_take(&problem.text);
@@ -66,38 +66,38 @@ static char *find_problem(const Reader *reader)
     return NULL;
 }
 
-static void read_heading(Reader *reader, Draft *draft)
+static void read_heading(Intake *intake, Draft *draft)
 {
     const char *const *golds = NAMES("gold", "gold_answer", "target", "ground_truth_answer",
                                      "expected_answer", "ground_truth", "answer", "gt");
-    const char *id_name = reader->names[FIELD_ID];
-    char *id = id_name ? value_text(value_at(reader->row, id_name)) : value_id(reader->row);
-    draft->row_id = reader_keep(reader, id ? id : string_format("%zu", reader->position));
-    draft->item.problem = reader_keep(reader, find_problem(reader));
-    draft->item.gold = reader_gold(reader, reader_field(reader, FIELD_GOLD, golds));
+    const char *id_name = intake->names[FIELD_ID];
+    char *id = id_name ? value_text(value_at(intake->row, id_name)) : value_id(intake->row);
+    draft->row_id = intake_keep(intake, id ? id : string_format("%zu", intake->position));
+    draft->item.problem = intake_keep(intake, find_problem(intake));
+    draft->item.gold = intake_gold(intake, intake_field(intake, FIELD_GOLD, golds));
 }
 
-Draft *reader_begin(Reader *reader, const char *name)
+Draft *intake_begin(Intake *intake, const char *name)
 {
     Draft *draft = NEW(Draft);
-    if (reader->drafts.count > reader->completed) {
-        const Draft *sibling = reader->drafts.at[reader->completed];
+    if (intake->drafts.count > intake->completed) {
+        const Draft *sibling = intake->drafts.at[intake->completed];
         *draft = (Draft){.item = sibling->item, .row_id = sibling->row_id};
     } else {
-        read_heading(reader, draft);
+        read_heading(intake, draft);
     }
     draft->item.id =
-        name ? reader_keep(reader, string_format("%s/%s", draft->row_id, name)) : draft->row_id;
-    draft->item.row = reader->row;
-    draft->position = reader->position;
+        name ? intake_keep(intake, string_format("%s/%s", draft->row_id, name)) : draft->row_id;
+    draft->item.row = intake->row;
+    draft->position = intake->position;
     draft->trace.first_error = TRACE_UNLABELLED;
-    VEC_PUSH(&reader->drafts, draft);
+    VEC_PUSH(&intake->drafts, draft);
     return draft;
 }
 
-Draft *reader_begin_tree(Reader *reader)
+Draft *intake_begin_tree(Intake *intake)
 {
-    Draft *draft = reader_begin(reader, NULL);
+    Draft *draft = intake_begin(intake, NULL);
     draft->tree = true;
     return draft;
 }
@@ -169,10 +169,10 @@ static char *complete_trace(Draft *draft)
     return text_take(&summary);
 }
 
-bool reader_complete(Reader *reader, Error *error)
+bool intake_complete(Intake *intake, Error *error)
 {
-    for (; reader->completed < reader->drafts.count; reader->completed++) {
-        Draft *draft = reader->drafts.at[reader->completed];
+    for (; intake->completed < intake->drafts.count; intake->completed++) {
+        Draft *draft = intake->drafts.at[intake->completed];
         if (!draft->item.problem)
             return fail(error, "expected the problem's text, as `problem` or `question`; "
                                "--fields problem=NAME names another field");
@@ -181,21 +181,21 @@ bool reader_complete(Reader *reader, Error *error)
             !check_grafts(&draft->grafts, error))
             return false;
         draft->item.summary =
-            reader_keep(reader, draft->tree ? complete_tree(draft) : complete_trace(draft));
+            intake_keep(intake, draft->tree ? complete_tree(draft) : complete_trace(draft));
     }
     return true;
 }
 
-void reader_free(Reader *reader)
+void intake_free(Intake *intake)
 {
-    VEC_EACH(draft, &reader->drafts) {
+    VEC_EACH(draft, &intake->drafts) {
         free((void *)(*draft)->trace.steps);
         grafts_free(&(*draft)->grafts);
         free(*draft);
     }
-    VEC_FREE(&reader->drafts);
-    rows_free(&reader->rows);
-    arena_free(&reader->strings);
+    VEC_FREE(&intake->drafts);
+    rows_free(&intake->rows);
+    arena_free(&intake->strings);
 }
 
 Graft *draft_add_node(Draft *draft, uint64_t parent, char *text)
