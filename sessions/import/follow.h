@@ -1,5 +1,5 @@
 /* Someone else's search, as it appends lines of {"id", "parent", "text"} to a file or a pipe, with
- * optional `score`, `visits`, `value` and `answer`. The first line with no parent is the problem. */
+ * optional `score`, `visits`, `value` and `answer`. The first with no parent is the problem. */
 #pragma once
 
 #include "search/base/error.h"

@@ -1,4 +1,4 @@
-/* Other tools' traces and trees. A file is a list of items: one for each solution, or for each tree.
+/* Other tools' traces and trees. A file is a list of items: one for each solution or tree.
  * The format is told from the contents, and what the file does not say is left unknown. */
 #pragma once
 

@@ -12,11 +12,6 @@ static Label rating_label(const cJSON *completion)
     return rating > 0 ? LABEL_RIGHT : rating < 0 ? LABEL_WRONG : LABEL_NEUTRAL;
 }
 
-static const cJSON *first_of(const cJSON *list)
-{
-    return cJSON_IsArray(list) ? list->child : NULL;
-}
-
 /* Where the labeller stopped, nothing was chosen, and the line is the one that the model wrote. */
 static const cJSON *followed(const cJSON *step, const cJSON *generated)
 {
@@ -27,10 +22,10 @@ static const cJSON *followed(const cJSON *step, const cJSON *generated)
         return cJSON_GetArrayItem(completions, (int)MIN_OF(MAX_OF(chosen, -1), INT32_MAX));
     if (written)
         return written;
-    for (const cJSON *other = first_of(completions); other; other = other->next)
+    for (const cJSON *other = value_head(completions); other; other = other->next)
         if (string_equal(json_string(other, "text"), cJSON_GetStringValue(generated)))
             return other;
-    return first_of(completions);
+    return value_head(completions);
 }
 
 static void end_if_answered(Graft *step)
@@ -73,7 +68,7 @@ static void add_line(Draft *draft, const cJSON *step, const cJSON *generated)
 static void add_alternatives(Draft *draft, const cJSON *step)
 {
     for (size_t i = 0; step && i < draft->trace.step_count; i++, step = step->next) {
-        const cJSON *other = first_of(value_at(step, "completions"));
+        const cJSON *other = value_head(value_at(step, "completions"));
         for (; other; other = other->next) {
             char *text = completion_text(other);
             if (!text || string_equal(text, draft->grafts.at[i].text)) {
@@ -98,7 +93,7 @@ bool read_prm800k(Intake *intake, Error *error)
     draft->item.gold = intake_gold(intake, value_at(question, "ground_truth_answer"));
     if (string_equal(json_string(label, "finish_reason"), "solution"))
         draft->trace.first_error = TRACE_CLEAN;
-    add_line(draft, steps->child, first_of(value_at(question, "pre_generated_steps")));
+    add_line(draft, steps->child, value_head(value_at(question, "pre_generated_steps")));
     add_alternatives(draft, steps->child);
     return true;
 }

@@ -40,8 +40,7 @@ static void add_content(Text *text, const cJSON *message, const char *kind)
     const cJSON *content = value_first(message, NAMES("content", "value"));
     if (cJSON_IsString(content) && string_equal(kind, "text"))
         text_add(text, content->valuestring);
-    for (const cJSON *part = cJSON_IsArray(content) ? content->child : NULL; part;
-         part = part->next)
+    for (const cJSON *part = value_head(content); part; part = part->next)
         if (json_string(part, kind))
             text_addf(text, "%s%s", text->length ? "\n\n" : "", json_string(part, kind));
 }

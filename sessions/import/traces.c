@@ -81,7 +81,7 @@ bool read_mr_gsm8k(Intake *intake, Error *error)
         return false;
     if (draft->trace.first_error >= 0)
         draft->grafts.at[draft->trace.first_error].reason =
-            value_text(cJSON_IsArray(reason) ? reason->child : reason);
+            value_text(cJSON_IsArray(reason) ? value_head(reason) : reason);
     return true;
 }
 
@@ -123,13 +123,13 @@ bool read_gsm8k_models(Intake *intake, Error *error)
 /* Adds each of a list of solutions, with the score that stands at the same place in `scores`. */
 static bool add_samples(Intake *intake, const cJSON *samples, const cJSON *scores, Error *error)
 {
-    if (!cJSON_IsArray(samples) || !samples->child)
+    if (!value_head(samples))
         return add_solution(intake, NULL, samples, answer_extract, error);
-    const cJSON *score = cJSON_IsArray(scores) ? scores->child : NULL;
+    const cJSON *score = value_head(scores);
     size_t number = 0;
-    for (const cJSON *sample = samples->child; sample; sample = sample->next) {
+    for (const cJSON *sample = value_head(samples); sample; sample = sample->next) {
         const cJSON *inner = value_first(sample, NAMES("steps", "response", "text", "content"));
-        char *name = samples->child->next ? string_format("%zu", number++) : NULL;
+        char *name = number || sample->next ? string_format("%zu", number++) : NULL;
         Draft *draft = add_solution(intake, name, inner ? inner : sample, answer_extract, error);
         free(name);
         if (!draft)
@@ -154,7 +154,7 @@ bool read_qwen_samples(Intake *intake, Error *error)
 static bool is_worked(const cJSON *value)
 {
     if (cJSON_IsArray(value))
-        value = value->child;
+        value = value_head(value);
     size_t words = 0;
     const char *text = cJSON_GetStringValue(value);
     if (text && strstr(text, "\\boxed"))
@@ -186,7 +186,7 @@ bool read_plain_trace(Intake *intake, Error *error)
         steps = NULL;
     else if (!response && !intake->names[FIELD_STEPS] && is_worked(value_at(intake->row, "output")))
         response = value_at(intake->row, "output");
-    if (cJSON_IsArray(steps) && cJSON_IsArray(steps->child))
+    if (cJSON_IsArray(value_head(steps)))
         return add_samples(intake, steps, NULL, error);
     if (!steps && cJSON_IsArray(response))
         return add_samples(intake, response, NULL, error);

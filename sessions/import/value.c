@@ -36,6 +36,11 @@ const cJSON *value_first(const cJSON *row, const char *const *names)
     return NULL;
 }
 
+const cJSON *value_head(const cJSON *list)
+{
+    return list && cJSON_IsArray(list) ? list->child : NULL;
+}
+
 char *value_text(const cJSON *value)
 {
     Text text = {0};
@@ -62,9 +67,10 @@ bool value_number(const cJSON *value, double *number)
         read = cJSON_GetNumberValue(quoted);
         cJSON_Delete(quoted);
     }
-    if (isfinite(read))
-        *number = read;
-    return isfinite(read);
+    if (!isfinite(read))
+        return false;
+    *number = read;
+    return true;
 }
 
 bool value_integer(const cJSON *value, int64_t *integer)

@@ -13,6 +13,9 @@ const cJSON *value_at(const cJSON *row, const char *name);
 /* The first of these members that is neither missing nor null. */
 const cJSON *value_first(const cJSON *row, const char *const *names);
 
+/* The first item of an array; NULL if it is empty, or no array. */
+const cJSON *value_head(const cJSON *list);
+
 /* A string without the space around it, a number in digits, or "yes" or "no". The caller frees it.
  * Anything else, and a blank string, gives NULL. */
 char *value_text(const cJSON *value);
