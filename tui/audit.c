@@ -142,11 +142,12 @@ static void summarise(Run *run, const AuditStatus *status)
     page_add(&page, STYLE_PLAIN, run->printed ? "\n" : "");
     audit_summary_page(&page, &run->setup, status, seconds);
     deliver(run, audit_summary_json(&run->setup, status, seconds), &page);
+    const char *remedy = !status->calls ? "it leaves no room for the next call"
+                         : run->folder  ? "the same command goes on from here"
+                                        : "with --out DIR, a later run can go on";
     if (status->halt == HALT_TOKENS)
         output_notice("stopped at --total-tokens, with %zu of %zu traces done; %s",
-                      status->finished, run->setup.count,
-                      run->folder ? "the same command goes on from here"
-                                  : "with --out DIR, a later run can go on");
+                      status->finished, run->setup.count, remedy);
 }
 
 static void show_progress(Run *run, const AuditStatus *status)
