@@ -5,9 +5,9 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 VENV := $(BUILD)/venv
 
-LIBRARIES := libcjson libcurl gmp ncursesw readline
+LIBRARIES := libcjson libcurl gmp libpcre2-8 ncursesw readline
 BUILD_PACKAGES := gcc libc6-dev pkg-config ca-certificates libcjson-dev libcurl4-openssl-dev \
-	libgmp-dev libncurses-dev libreadline-dev
+	libgmp-dev libpcre2-dev libncurses-dev libreadline-dev
 TEST_PACKAGES := libcmocka-dev python3 tmux
 LINT_PACKAGES := clang-format clang-tidy shellcheck mandoc python3-venv
 
@@ -27,6 +27,7 @@ SUPPORT_SOURCES := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
 SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES)
 HEADERS := $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
+WEB_SOURCES := $(wildcard render/web/page.*)
 PYTHON_SOURCES := $(wildcard .ci/*.py tests/*.py tests/bench/*.py)
 SHELL_SCRIPTS := .ci/run .ci/packages .ci/get-llama .ci/get-model
 
@@ -73,7 +74,7 @@ bench: all ## compare the methods on puzzles (PUZZLES=FILE for your own)
 
 lint: ## check the code, the scripts and the manual
 	@.ci/packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
-	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
+	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(filter %.js,$(WEB_SOURCES))
 	shellcheck $(SHELL_SCRIPTS)
 	mandoc -Tlint -Wwarning man/*
 	@$(SUBMAKE) -s programs BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
@@ -84,7 +85,7 @@ lint: ## check the code, the scripts and the manual
 	@$(SUBMAKE) -s tidy
 
 format: $(VENV)/ready ## lay the code out
-	clang-format -i $(SOURCES) $(HEADERS)
+	clang-format -i $(SOURCES) $(HEADERS) $(filter %.js,$(WEB_SOURCES))
 	$(VENV)/bin/ruff format -q --no-cache .ci tests
 
 install: all ## install under PREFIX, within DESTDIR
@@ -119,6 +120,9 @@ $(BUILD)/tests/unit/%_test: $(call objects_of,tests/unit/%_test.c $(SUPPORT_SOUR
 $(BUILD)/%.o: %.c | libraries
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# The assembler reads these, so the compiler does not list them.
+$(BUILD)/render/html.o: $(WEB_SOURCES)
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES))
 

@@ -1,7 +1,7 @@
 #include "render/bars.h"
 
 #include "render/pieces.h"
-#include "render/story.h"
+#include "render/timeline.h"
 #include "search/core/votes.h"
 
 #include <inttypes.h>
@@ -13,10 +13,14 @@ static void add_badge(Page *line, const State *state, const View *view)
 {
     NodeId winner = votes_winner(state);
     bool solved = winner != NODE_NONE && tree_node(&state->tree, winner)->end == END_SOLVED;
-    if (view->running)
+    if (view->past)
+        page_add(line, STYLE_BADGE_PAST, " IN THE PAST ");
+    else if (view->running)
         page_add(line, STYLE_BADGE_ACTIVE, " RUNNING ");
     else if (state->stopped == STOP_FAILED)
         page_add(line, STYLE_BADGE_BAD, " PAUSED on an error ");
+    else if (state->stopped == STOP_BREAK)
+        page_add(line, STYLE_BADGE, " PAUSED at a break ");
     else if (state->stopped == STOP_SETTLED && votes_settled(state))
         page_add(line, STYLE_BADGE_GOOD, solved ? " SOLVED " : " SETTLED ");
     else if (state->stopped == STOP_BUDGET ||
@@ -29,11 +33,9 @@ static void add_badge(Page *line, const State *state, const View *view)
 /* What a model is being asked to do now, or else the phase that was last finished. */
 static int current_phase(const State *state, const View *view)
 {
-    VEC_EACH(pending, &view->pending) {
-        Role role = ledger_call(&state->ledger, pending->call)->role;
-        if (role != ROLE_MEMORY)
-            return role == ROLE_POLICY ? PHASE_EXPAND : PHASE_EVALUATE;
-    }
+    VEC_EACH(pending, view_pending(view))
+        if (pending->role != ROLE_MEMORY)
+            return pending->role == ROLE_POLICY ? PHASE_EXPAND : PHASE_EVALUATE;
     switch (state->last_move.type) {
     case EVENT_SELECT:
     case EVENT_DESCEND:
@@ -154,7 +156,8 @@ static void draw_hints(Grid *grid, int y, const HintList *hints)
 }
 
 /* Draws a page so that it ends above row `below`, and clears `headroom` rows over it. If it takes
- * more than its one row, a rule sets it off from the panes that it covers. Returns its first row. */
+ * more than its one row, a rule sets it off from the panes that it covers. Returns its first row.
+ */
 static int draw_upwards(Grid *grid, int below, const Page *page, int headroom)
 {
     int rows = page_rows(page, grid->width - 2);
@@ -203,8 +206,8 @@ void bars_draw_footer(Grid *grid, const State *state, const View *view, bool nar
         page_add_page(&told, &view->message);
     else if (view->running && view->waiting)
         page_addf(&told, STYLE_ACTIVE, "%s…", view->waiting);
-    else if (view->recent.count && narrate)
-        story_tell(&told, state, &view->recent.at[view->recent.count - 1]);
+    else if (narrate)
+        timeline_add_recent(&told, view, 1);
     draw_hints(grid, draw_upwards(grid, grid->height, &told, 1) - 1, &view->hints);
     page_free(&told);
 }

@@ -16,13 +16,32 @@ static int digits(size_t number)
 
 Sheet sheet_new(const State *state, bool wide, bool raw)
 {
-    return (Sheet){state,
-                   NODE_ROOT,
-                   best_line_end(state),
-                   MAX_OF(digits(state->tree.nodes.count), 3),
-                   MAX_OF(digits(state->rollouts), 3),
-                   wide,
-                   raw};
+    double visits = state->rollouts;
+    VEC_EACH(given, &state->tree.givens)
+        visits = fmin(fmax(visits, given->visits), 1e9);
+    return (Sheet){.state = state,
+                   .best = best_line_end(state),
+                   .id_width = MAX_OF(digits(state->tree.nodes.count), 3),
+                   .visits_width = MAX_OF(digits((size_t)visits), 3),
+                   .wide = wide,
+                   .raw = raw};
+}
+
+bool sheet_shows(const Sheet *sheet, NodeId id)
+{
+    return sieve_shows(sheet->sieve, id) || tree_is_within(&sheet->state->tree, sheet->cursor, id);
+}
+
+NodeId sheet_first_shown(const Sheet *sheet, NodeId id)
+{
+    while (id != NODE_NONE && !sheet_shows(sheet, id))
+        id = tree_node(&sheet->state->tree, id)->next_sibling;
+    return id;
+}
+
+static bool is_last(const Sheet *sheet, NodeId id)
+{
+    return sheet_first_shown(sheet, tree_node(&sheet->state->tree, id)->next_sibling) == NODE_NONE;
 }
 
 static bool is_best(const Sheet *sheet, NodeId id)
@@ -57,7 +76,11 @@ static void add_id(Page *row, const Sheet *sheet, NodeId id, const Node *node)
 
 static void add_visits(Page *row, const Sheet *sheet, NodeId id, const Node *node)
 {
-    page_addf(row, number_style(node), "%*u", sheet->visits_width, node->visits);
+    double visits = node_figures(&sheet->state->tree, node).visits;
+    if (isnan(visits))
+        page_addf(row, STYLE_DIM, "%*s", sheet->visits_width, "-");
+    else
+        page_addf(row, number_style(node), "%*.0f", sheet->visits_width, visits);
 }
 
 static void add_share(Page *row, const Sheet *sheet, NodeId id, const Node *node)
@@ -66,16 +89,12 @@ static void add_share(Page *row, const Sheet *sheet, NodeId id, const Node *node
     if (!all || !node->visits || node_pruned_by(node, PRUNE_USER))
         page_addf(row, STYLE_PLAIN, "%*s", SHARE_CELLS, "");
     else
-        page_add_bar(row, STYLE_PLAIN, (double)node->visits / all,
-                     SHARE_CELLS);
+        page_add_bar(row, STYLE_PLAIN, (double)node->visits / all, SHARE_CELLS);
 }
 
 static void add_mean(Page *row, const Sheet *sheet, NodeId id, const Node *node)
 {
-    if (node->visits)
-        page_addf(row, number_style(node), "%.2f", node_mean(node));
-    else
-        page_add(row, STYLE_DIM, "   -");
+    page_add_figure(row, number_style(node), node_figures(&sheet->state->tree, node).value);
 }
 
 static void add_priority(Page *row, const Sheet *sheet, NodeId id, const Node *node)
@@ -86,7 +105,7 @@ static void add_priority(Page *row, const Sheet *sheet, NodeId id, const Node *n
     }
     double total = priority_of(sheet->state, id).total;
     if (isinf(total))
-        page_add(row, STYLE_DIM, "  new");
+        page_add(row, STYLE_DIM, node->author == AUTHOR_IMPORT ? "    -" : "  new");
     else
         page_addf(row, STYLE_PLAIN, "%5.*f", total < 99.9 ? 2 : 0, total);
 }
@@ -96,7 +115,7 @@ static void add_score(Page *row, const Sheet *sheet, NodeId id, const Node *node
     if (id == NODE_ROOT)
         page_add(row, STYLE_PLAIN, "    ");
     else
-        page_add_score(row, sheet->state, node->score);
+        page_add_node_score(row, sheet->state, node);
 }
 
 static void add_mark(Page *row, const Sheet *sheet, NodeId id, const Node *node)
@@ -157,8 +176,7 @@ static void add_uprights(Page *row, const Sheet *sheet, NodeId id)
     NodeList path = {0};
     tree_path(tree, id, &path);
     for (size_t i = tree_node(tree, sheet->top)->depth + 1U; i < path.count; i++)
-        page_add(row, STYLE_RULE,
-                 tree_node(tree, path.at[i])->next_sibling != NODE_NONE ? "│ " : "  ");
+        page_add(row, STYLE_RULE, is_last(sheet, path.at[i]) ? "  " : "│ ");
     VEC_FREE(&path);
 }
 
@@ -167,17 +185,13 @@ void columns_add_guides(Page *row, const Sheet *sheet, NodeId id, bool folded)
     if (id == sheet->top)
         return;
     const Node *node = tree_node(&sheet->state->tree, id);
-    bool last = node->next_sibling == NODE_NONE, best = is_best(sheet, id);
+    bool last = is_last(sheet, id), best = is_best(sheet, id);
     Style heavy = tree_node(&sheet->state->tree, sheet->best)->answer ? STYLE_BEST : STYLE_STRONG;
     add_uprights(row, sheet, node->parent);
     page_add(row, best ? heavy : STYLE_RULE, best ? (last ? "┗" : "┡") : last ? "└" : "├");
-    page_add(row,
-             best     ? heavy
-             : folded ? STYLE_PLAIN
-                      : STYLE_RULE,
-             folded ? "▸ "
-             : best ? "━ "
-                    : "─ ");
+    Style light = folded ? STYLE_PLAIN : STYLE_RULE;
+    const char *arm = best ? "━ " : "─ ";
+    page_add(row, best ? heavy : light, folded ? "▸ " : arm);
 }
 
 void columns_add_guides_under(Page *row, const Sheet *sheet, NodeId id)

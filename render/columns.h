@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/page.h"
-#include "search/core/state.h"
+#include "render/sieve.h"
 
 /* What is common to the rows of one drawing. */
 typedef struct {
@@ -11,9 +11,16 @@ typedef struct {
     NodeId best; /* where the best line ends */
     int id_width, visits_width;
     bool wide, raw;
+    const Sieve *sieve; /* or NULL */
+    NodeId cursor;      /* in sight, whatever the sieve says */
 } Sheet;
 
 Sheet sheet_new(const State *state, bool wide, bool raw);
+
+bool sheet_shows(const Sheet *sheet, NodeId id);
+
+/* `id` or the next of its siblings that is in sight; or NODE_NONE. */
+NodeId sheet_first_shown(const Sheet *sheet, NodeId id);
 
 void columns_add_heading(Page *row, const Sheet *sheet);
 

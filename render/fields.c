@@ -51,6 +51,7 @@ void fields_status(cJSON *json, const State *state, bool running, const char *se
     json_add_string(json, "state", running ? "running" : stop_names[state->stopped]);
     json_add_string(json, "reason", running ? NULL : state->stop_reason);
     json_add_string(json, "problem", state_problem(state));
+    json_add_string(json, "gold", state->gold);
     json_add_string(json, "method", state->options.method);
     json_add_integer(json, "rollouts", state->rollouts);
     json_add_integer(json, "trajectories", (int64_t)tree->answers.count);
@@ -70,13 +71,16 @@ void fields_node(cJSON *json, const State *state, NodeId id)
     json_add_integer(json, "id", id);
     add_id(json, "parent", node->parent, NODE_NONE);
     json_add_string(json, "text", node->text);
-    json_add_integer(json, "visits", node->visits);
-    cJSON_AddNumberToObject(json, "q", node->visits ? node_mean(node) : NAN);
-    add_score(json, "prm", node->score);
+    Figures figures = node_figures(&state->tree, node);
+    cJSON_AddNumberToObject(json, "visits", figures.visits);
+    cJSON_AddNumberToObject(json, "q", figures.value);
+    cJSON_AddNumberToObject(json, "prm", figures.score);
     cJSON_AddBoolToObject(json, "pruned", tree_inherited_prunes(&state->tree, id) != 0);
     json_add_string(json, "answer", node->answer);
     json_add_integer(json, "depth", node->depth);
     json_add_integer(json, "samples", node->samples);
+    json_add_string(json, "author", id == NODE_ROOT ? NULL : author_names[node->author]);
+    json_add_string(json, "label", node->label ? label_names[node->label] : NULL);
     cJSON_AddBoolToObject(json, "closed", node->closed);
     cJSON *reasons = cJSON_AddArrayToObject(json, "pruned_by");
     for (PruneReason by = 0; by < PRUNE_REASON_COUNT; by++)
@@ -88,13 +92,16 @@ void fields_notes(cJSON *json, const State *state, NodeId id)
 {
     const Tree *tree = &state->tree;
     const Node *node = tree_node(tree, id);
+    const char *label_reason = NULL;
     cJSON *scores = cJSON_AddArrayToObject(json, "scores");
     cJSON *errors = cJSON_AddArrayToObject(json, "errors");
     cJSON *matches = cJSON_AddArrayToObject(json, "matches");
     for (const Note *note = note_last(tree, node); note; note = note_previous(tree, note)) {
         if (note->type == NOTE_MATCH && memory_noted(&state->memory, note))
             json_add_integer(matches, NULL, note->entry);
-        if (note->entry)
+        if (note->type == NOTE_LABEL)
+            label_reason = label_reason ? label_reason : note->reason;
+        if (note->entry || note->type == NOTE_LABEL)
             continue;
         cJSON *item = cJSON_CreateObject();
         cJSON_InsertItemInArray(note->type == NOTE_SCORE ? scores : errors, 0, item);
@@ -103,6 +110,7 @@ void fields_notes(cJSON *json, const State *state, NodeId id)
             add_score(item, "score", note->value);
         json_add_string(item, "reason", note->reason);
     }
+    json_add_string(json, "label_reason", label_reason);
     cJSON *cues = cJSON_AddArrayToObject(json, "cues");
     VEC_EACH(cue, &state->ledger.cues)
         if (cue->call == node->call)
@@ -135,6 +143,22 @@ void fields_why(cJSON *json, const State *state, NodeId id)
         cJSON_AddNumberToObject(item, "memory", priority.memory);
         cJSON_AddNumberToObject(item, "pending", priority.pending);
         cJSON_AddNumberToObject(item, "priority", priority.total);
+    }
+}
+
+void fields_diff(cJSON *json, const State *const states[2], const NodeId ends[2])
+{
+    NodeList paths[2] = {0};
+    for (int side = 0; side < 2; side++)
+        tree_path(&states[side]->tree, ends[side], &paths[side]);
+    size_t shared = paths_shared(states, paths);
+    cJSON *common = cJSON_AddArrayToObject(json, "common");
+    for (int side = 0; side < 2; side++) {
+        cJSON *own = cJSON_AddArrayToObject(json, side ? "right" : "left");
+        for (size_t i = side ? shared : 0; i < paths[side].count; i++)
+            fields_node(fields_new_item(i < shared ? common : own), states[side],
+                        paths[side].at[i]);
+        VEC_FREE(&paths[side]);
     }
 }
 

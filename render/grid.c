@@ -4,6 +4,8 @@
 
 #include <wchar.h>
 
+enum { LEAST_ELIDED = 16 };
+
 Grid grid_new(int width, int height, bool ascii)
 {
     Grid grid = {alloc_zeroed((size_t)width * (size_t)height, sizeof(Cell)), width, height, ascii,
@@ -75,14 +77,34 @@ static int width_of(const Glyph *from, const Glyph *to)
     return width;
 }
 
+/* The end of a line that is to be kept when it is cut: three fifths of the room that its text has.
+ */
+static const Glyph *kept_tail(const Glyph *from, const Glyph *to, int width)
+{
+    for (; from < to && !from->elide; from++)
+        width -= glyph_width(from->character);
+    int room = from < to && width >= LEAST_ELIDED ? width * 3 / 5 : 0;
+    const Glyph *tail = to;
+    while (tail > from && room > 0 && (room -= glyph_width(tail[-1].character)) >= 0)
+        tail--;
+    /* Half a number would read as another number. */
+    const Glyph *word = tail;
+    while (word < to && word[-1].character != ' ')
+        word++;
+    return word < to ? word : tail;
+}
+
 static int draw_row(Grid *grid, Rect area, const Glyph *from, const Glyph *to)
 {
     bool cut = width_of(from, to) > area.width;
-    int x = 0;
-    for (; from < to && x + glyph_width(from->character) <= area.width - cut; from++)
+    const Glyph *tail = cut ? kept_tail(from, to, area.width) : to;
+    int x = 0, room = area.width - cut - width_of(tail, to);
+    for (; from < to && x + glyph_width(from->character) <= room; from++)
         x += put(grid, area.x + x, area.y, from->character, from->style);
     if (cut && area.width > 0 && from < to)
         x += put(grid, area.x + x, area.y, U'…', from->style);
+    for (; tail < to; tail++)
+        x += put(grid, area.x + x, area.y, tail->character, tail->style);
     return x;
 }
 
@@ -170,18 +192,24 @@ int page_rows(const Page *page, int width)
     return grid_page(NULL, (Rect){.width = width}, page, 0);
 }
 
-void grid_write(const Grid *grid, Text *text)
+void grid_add_to_page(const Grid *grid, Page *page)
 {
     for (int y = 0; y < grid->height; y++) {
-        int width = grid->width;
-        while (width && grid_cell(grid, width - 1, y)->character == ' ')
-            width--;
-        for (const Cell *cell = grid_cell(grid, 0, y); width--; cell++) {
+        for (int x = 0; x < grid->width; x++) {
+            const Cell *cell = grid_cell(grid, x, y);
             if (cell->character)
-                utf8_add(text, cell->character);
+                VEC_PUSH(&page->glyphs, (Glyph){cell->character, cell->style, .clip = true});
             if (cell->mark)
-                utf8_add(text, cell->mark);
+                VEC_PUSH(&page->glyphs, (Glyph){.character = cell->mark, .style = cell->style});
         }
-        text_add_char(text, '\n');
+        page_end_line(page);
     }
+}
+
+void grid_write(const Grid *grid, Text *text)
+{
+    Page page = {0};
+    grid_add_to_page(grid, &page);
+    page_write(&page, false, text);
+    page_free(&page);
 }

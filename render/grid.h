@@ -43,5 +43,6 @@ int page_rows(const Page *page, int width);
 int page_width(const Page *line);
 int glyph_width(uint32_t character);
 
-/* Adds the grid as lines of text. */
+/* Adds the grid as lines of a page, or of text. */
+void grid_add_to_page(const Grid *grid, Page *page);
 void grid_write(const Grid *grid, Text *text);

@@ -21,7 +21,10 @@ typedef struct {
 
 static Outline outline_new(const State *state, const View *view, int rows)
 {
-    return (Outline){sheet_new(state, false, view->raw), view, &state->tree, rows};
+    Outline outline = {sheet_new(state, false, view->raw), view, &state->tree, rows};
+    outline.sheet.sieve = &view->sieve;
+    outline.sheet.cursor = view->cursor;
+    return outline;
 }
 
 static bool is_open(const Outline *outline, NodeId id)
@@ -33,7 +36,8 @@ static bool is_open(const Outline *outline, NodeId id)
         return true;
     if (fold != FOLD_AUTOMATIC)
         return fold == FOLD_OPEN;
-    return tree->nodes.count <= (size_t)outline->rows || tree_node(tree, id)->load ||
+    return outline->view->filter || tree->nodes.count <= (size_t)outline->rows ||
+           tree_node(tree, id)->load ||
            tree_is_within(tree, outline->sheet.state->last_move.node, id) ||
            tree_is_within(tree, outline->sheet.best, id);
 }
@@ -41,23 +45,33 @@ static bool is_open(const Outline *outline, NodeId id)
 static NodeId row_below(const Outline *outline, NodeId id)
 {
     NodeId next = tree_next(outline->tree, id, !is_open(outline, id));
-    return next != NODE_NONE && tree_is_within(outline->tree, next, outline->sheet.top) ? next
-                                                                                        : NODE_NONE;
+    while (next != NODE_NONE && !sheet_shows(&outline->sheet, next))
+        next = tree_next(outline->tree, next, true);
+    bool within = next != NODE_NONE && tree_is_within(outline->tree, next, outline->sheet.top);
+    return within ? next : NODE_NONE;
 }
 
-static NodeId previous_sibling(const Tree *tree, NodeId id)
+/* The last child in sight that comes before `before`, or NODE_NONE. */
+static NodeId last_child_before(const Outline *outline, NodeId parent, NodeId before)
 {
-    if (id != NODE_ROOT)
-        CHILD_EACH(child, tree, tree_node(tree, id)->parent)
-            if (tree_node(tree, child)->next_sibling == id)
-                return child;
-    return NODE_NONE;
+    NodeId last = NODE_NONE;
+    CHILD_EACH(child, outline->tree, parent)
+        if (child < before && sheet_shows(&outline->sheet, child))
+            last = child;
+    return last;
+}
+
+static NodeId previous_sibling(const Outline *outline, NodeId id)
+{
+    return id == NODE_ROOT ? NODE_NONE
+                           : last_child_before(outline, tree_node(outline->tree, id)->parent, id);
 }
 
 static NodeId last_row_within(const Outline *outline, NodeId id)
 {
-    while (tree_node(outline->tree, id)->last_child != NODE_NONE && is_open(outline, id))
-        id = tree_node(outline->tree, id)->last_child;
+    for (NodeId last;
+         is_open(outline, id) && (last = last_child_before(outline, id, NODE_NONE)) != NODE_NONE;)
+        id = last;
     return id;
 }
 
@@ -65,23 +79,22 @@ static NodeId row_above(const Outline *outline, NodeId id)
 {
     if (id == outline->sheet.top)
         return NODE_NONE;
-    NodeId sibling = previous_sibling(outline->tree, id);
+    NodeId sibling = previous_sibling(outline, id);
     return sibling == NODE_NONE ? tree_node(outline->tree, id)->parent
                                 : last_row_within(outline, sibling);
 }
 
-static bool is_call_on(const Outline *outline, const Pending *pending, NodeId id, Role role)
+static bool is_call_on(const Pending *pending, NodeId id, Role role)
 {
-    const Call *call = ledger_call(&outline->sheet.state->ledger, pending->call);
-    return call->node == id && call->role == role;
+    return pending->node == id && pending->role == role;
 }
 
 /* A step that is being written has a row of its own, under its parent. */
 static int height_of(const Outline *outline, NodeId id)
 {
     int height = 1;
-    VEC_EACH(pending, &outline->view->pending)
-        height += is_call_on(outline, pending, id, ROLE_POLICY);
+    VEC_EACH(pending, view_pending(outline->view))
+        height += is_call_on(pending, id, ROLE_POLICY);
     return height;
 }
 
@@ -115,7 +128,8 @@ static void place(View *view, const Outline *outline, NodeId target)
     for (; id != NODE_NONE && id != target && row <= outline->rows; id = row_below(outline, id))
         row += height_of(outline, id);
     if (id != target)
-        row = target == over ? 0 : outline->rows - 1 - rows_below(outline, target, outline->rows / 2);
+        row =
+            target == over ? 0 : outline->rows - 1 - rows_below(outline, target, outline->rows / 2);
     view->cursor = target;
     view->cursor_row = MAX_OF(margin, MIN_OF(row, outline->rows - 1 - margin));
 
@@ -163,11 +177,11 @@ static NodeId destination(const Outline *outline, Motion motion)
     case MOVE_LEFT:
         return node->parent;
     case MOVE_RIGHT:
-        return node->first_child;
+        return sheet_first_shown(&outline->sheet, node->first_child);
     case MOVE_PREVIOUS:
-        return previous_sibling(outline->tree, id);
+        return previous_sibling(outline, id);
     case MOVE_NEXT:
-        return node->next_sibling;
+        return sheet_first_shown(&outline->sheet, node->next_sibling);
     case MOVE_BOTTOM:
         return last_row_within(outline, NODE_ROOT);
     case MOVE_BEST:
@@ -218,8 +232,8 @@ static int64_t seconds_waited(const Outline *outline, const Pending *pending)
 /* At the right edge: a scorer at work, or how much a fold hides. */
 static void add_aside(Page *aside, const Outline *outline, NodeId id, bool folded)
 {
-    VEC_EACH(pending, &outline->view->pending)
-        if (is_call_on(outline, pending, id, ROLE_SCORER))
+    VEC_EACH(pending, view_pending(outline->view))
+        if (is_call_on(pending, id, ROLE_SCORER))
             page_addf(aside, STYLE_ACTIVE, " scoring %" PRId64 "s",
                       seconds_waited(outline, pending));
     if (folded)
@@ -276,6 +290,10 @@ bool outline_draw(Grid *grid, Rect area, const State *state, const View *view)
     page_add(&heading, STYLE_PLAIN, " ");
     columns_add_heading(&heading, &outline.sheet);
     hoist(&outline, &heading);
+    if (state->focus != NODE_ROOT)
+        page_addf(&heading, STYLE_USER, "  only #%u", state->focus);
+    if (view->filter)
+        page_addf(&heading, STYLE_USER, "  filter %s", view->filter);
 
     int above;
     NodeId id = first_row(&outline, &above);
@@ -288,8 +306,8 @@ bool outline_draw(Grid *grid, Rect area, const State *state, const View *view)
     for (; id != NODE_NONE && row < outline.rows; id = row_below(&outline, id)) {
         if (row++ >= 0)
             draw_node(grid, (Rect){area.x, area.y + row, area.width, 1}, &outline, id);
-        VEC_EACH(pending, &view->pending)
-            if (is_call_on(&outline, pending, id, ROLE_POLICY) && row++ >= 0 && row <= outline.rows)
+        VEC_EACH(pending, view_pending(view))
+            if (is_call_on(pending, id, ROLE_POLICY) && row++ >= 0 && row <= outline.rows)
                 draw_pending(grid, (Rect){area.x, area.y + row, area.width, 1}, &outline, pending,
                              id);
     }

@@ -102,11 +102,11 @@ uint32_t glyph_ascii(uint32_t character)
     static const struct {
         uint32_t drawn;
         char ascii;
-    } stand_ins[] = {{U'─', '-'}, {U'━', '='}, {U'│', '|'}, {U'├', '|'},
-                     {U'┡', '|'}, {U'└', '`'}, {U'┗', '`'},     {U'┬', '+'},
-                     {U'┴', '+'}, {U'┤', '+'}, {U'┼', '+'}, {U'▸', '>'},     {U'■', '#'},
-                     {U'…', '~'}, {U'×', '*'}, {U'÷', '/'},     {U'↑', '^'},
-                     {U'↓', 'v'}, {U'·', '.'}, {U'┊', ':'}, {U'\uFFFD', '?'}};
+    } stand_ins[] = {{U'─', '-'}, {U'━', '='},     {U'│', '|'}, {U'├', '|'}, {U'┡', '|'},
+                     {U'└', '`'}, {U'┗', '`'},     {U'┬', '+'}, {U'┴', '+'}, {U'┤', '+'},
+                     {U'┼', '+'}, {U'▸', '>'},     {U'■', '#'}, {U'●', 'O'}, {U'…', '~'},
+                     {U'×', '*'}, {U'÷', '/'},     {U'↑', '^'}, {U'↓', 'v'}, {U'·', '.'},
+                     {U'┊', ':'}, {U'\uFFFD', '?'}};
     for (size_t i = 0; character > 0x7F && i < COUNT_OF(stand_ins); i++)
         if (stand_ins[i].drawn == character)
             return (uint32_t)stand_ins[i].ascii;

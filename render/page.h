@@ -8,8 +8,9 @@
 typedef struct {
     uint32_t character;
     uint8_t style;
-    bool hang : 1; /* if its line wraps, the next rows start under this glyph */
-    bool clip : 1; /* its line is cut at the edge rather than wrapped */
+    bool hang : 1;  /* if its line wraps, the next rows start under this glyph */
+    bool clip : 1;  /* its line is cut at the edge rather than wrapped */
+    bool elide : 1; /* if it is cut, it loses the middle of what starts here, and keeps its end */
 } Glyph;
 
 /* All zeros is an empty page. */

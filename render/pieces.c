@@ -1,10 +1,13 @@
 #include "render/pieces.h"
 
 #include "render/maths.h"
+#include "search/answers/answer.h"
+#include "search/core/suspect.h"
 #include "search/core/votes.h"
 #include "search/engine/catalog.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* More than any row can show. */
 enum { CLIPPED_BYTES = 2048 };
@@ -24,6 +27,7 @@ void page_add_step(Page *page, Style style, const char *text, bool raw, bool cli
 void page_add_node_text(Page *page, Style style, const State *state, NodeId id, bool raw,
                         bool clipped)
 {
+    size_t start = page->glyphs.count;
     Text problem = {0};
     Error unknown;
     const Domain *domain = id == NODE_ROOT ? domain_find(state->domain, &unknown) : NULL;
@@ -31,6 +35,9 @@ void page_add_node_text(Page *page, Style style, const State *state, NodeId id, 
         domain->describe(state_problem(state), &problem);
     page_add_step(page, style, domain ? text_string(&problem) : tree_node(&state->tree, id)->text,
                   raw, clipped);
+    /* A step's result is at its end, and siblings often start alike. */
+    if (clipped && id != NODE_ROOT && start < page->glyphs.count)
+        page->glyphs.at[start].elide = true;
     text_free(&problem);
 }
 
@@ -44,6 +51,31 @@ void page_add_score(Page *page, const State *state, Score score)
                   : score >= score_from_real(state->options.tau_pos) ? STYLE_GOOD
                                                                      : STYLE_PLAIN;
     page_addf(page, style, "%.2f", score_to_real(score));
+}
+
+void page_add_node_score(Page *page, const State *state, const Node *node)
+{
+    if (node->score != SCORE_NONE)
+        page_add_score(page, state, node->score);
+    else
+        page_add_figure(page, STYLE_DIM, node_figures(&state->tree, node).score);
+}
+
+void page_add_figure(Page *page, Style style, double figure)
+{
+    if (isnan(figure))
+        page_add(page, STYLE_DIM, "   -");
+    else if (figure >= 9999.5 || figure <= -999.5)
+        page_add(page, style, figure < 0 ? "-big" : " big");
+    else if (figure >= 0 && figure < 9.995)
+        page_addf(page, style, "%.2f", figure);
+    else
+        page_addf(page, style, "%4.*f", figure > -9.95 && figure < 99.95, figure);
+}
+
+bool answer_is_gold(const State *state, const char *answer)
+{
+    return state->gold && answer && answer_equal(answer, state->gold);
 }
 
 void page_add_count(Page *page, Style style, int64_t count)
@@ -62,17 +94,6 @@ void page_add_entry_name(Page *page, const Entry *entry)
               entry_letter(entry), entry->id);
 }
 
-static bool meets_fallacy(const State *state, const Node *node)
-{
-    const Tree *tree = &state->tree;
-    for (const Note *note = note_last(tree, node); note; note = note_previous(tree, note)) {
-        const Entry *entry = memory_noted(&state->memory, note);
-        if (entry && entry->kind == KIND_FALLACY)
-            return true;
-    }
-    return false;
-}
-
 char node_mark(const State *state, const Node *node, Style *style)
 {
     const struct {
@@ -83,9 +104,11 @@ char node_mark(const State *state, const Node *node, Style *style)
         {node_pruned_by(node, PRUNE_USER), 'x', STYLE_USER},
         {node_pruned_by(node, PRUNE_TWIN), '~', STYLE_DIM},
         {node->prunes != 0, 'x', STYLE_BAD},
+        {node->label == LABEL_WRONG, 'W', STYLE_BAD},
         {node->answer != NULL, '=', STYLE_BEST},
         {node->erred, '?', STYLE_BAD},
-        {meets_fallacy(state, node), '!', STYLE_BAD},
+        {node_meets_fallacy(state, node, 0), '!', STYLE_BAD},
+        {node->author == AUTHOR_USER, '+', STYLE_USER},
         {true, ' ', STYLE_PLAIN},
     };
     size_t i = 0;

@@ -14,6 +14,15 @@ void page_add_node_text(Page *page, Style style, const State *state, NodeId id, 
 /* Four cells: 0.42, coloured by the thresholds; or a dash, never a 0, for no score. */
 void page_add_score(Page *page, const State *state, Score score);
 
+/* The same for a node, which may have only another tool's score. */
+void page_add_node_score(Page *page, const State *state, const Node *node);
+
+/* Four cells for a number on any scale: 0.42, -1.5, 120; or a dash for NAN. */
+void page_add_figure(Page *page, Style style, double figure);
+
+/* Whether an answer agrees with the gold; false if there is none. */
+bool answer_is_gold(const State *state, const char *answer);
+
 /* 950, 9.1k, 12M. */
 void page_add_count(Page *page, Style style, int64_t count);
 

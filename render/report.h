@@ -3,13 +3,24 @@
 #pragma once
 
 #include "render/page.h"
-#include "search/core/state.h"
+#include "render/sieve.h"
 
 typedef enum { BRIEF, FULL } Size;
 
 /* report_node.c */
 void report_node(Page *page, const State *state, NodeId id, bool raw, Size size);
 void report_trajectory(Page *page, const State *state, NodeId id, bool raw, bool clipped);
+void report_trajectory_step(Page *page, const State *state, NodeId id, bool raw, bool clipped);
+
+/* Each scorer's opinion, and the memory entries that matched the node or were in its prompt. */
+void report_influences(Page *page, const State *state, NodeId id);
+
+/* report_compare.c: two columns within `width`. The two states may be one. */
+void report_diff(Page *page, const State *const states[2], const NodeId ends[2], bool raw,
+                 int width);
+void report_comparison(Page *page, const State *const states[2], const char *const names[2],
+                       int width);
+size_t paths_shared(const State *const states[2], const NodeList paths[2]); /* the root counts */
 
 /* report_why.c: the choice among a node and its siblings; for the root, among its children. BRIEF
  * lists at most `rows` of them. */
@@ -33,6 +44,7 @@ void report_solution(Page *page, const State *state);
 
 /* The whole tree, unfolded. It may be huge, so it goes straight to text. */
 void report_tree(Text *text, const State *state, bool ascii);
+void report_sifted_tree(Text *text, const State *state, const Sieve *sieve, bool ascii);
 
 /* report_call.c: a request or a reply that was read back whole. */
 void report_paper(Page *page, const State *state, const Event *paper);

@@ -2,13 +2,26 @@
 
 #include "render/pieces.h"
 
+#include <math.h>
+
+static void add_given(Page *page, const Figures *given)
+{
+    if (given && !isnan(given->visits))
+        page_addf(page, STYLE_PLAIN, "   its visits %.0f", given->visits);
+    if (given && !isnan(given->value))
+        page_addf(page, STYLE_PLAIN, "   its value %g", given->value);
+    if (given && !isnan(given->score))
+        page_addf(page, STYLE_PLAIN, "   its score %g", given->score);
+}
+
 static void add_figures(Page *page, const State *state, const Node *node)
 {
     if (node->visits)
         page_addf(page, STYLE_PLAIN, "Q %.2f = W %.2f / N %u", node_mean(node),
                   score_to_real(node->rewards), node->visits);
     else
-        page_add(page, STYLE_DIM, "not visited");
+        page_add(page, STYLE_DIM, node->author == AUTHOR_IMPORT ? "from the file" : "not visited");
+    add_given(page, node_given(&state->tree, node));
     if (node->score != SCORE_NONE) {
         page_add(page, STYLE_PLAIN, "   PRM ");
         page_add_score(page, state, node->score);
@@ -26,8 +39,18 @@ static void add_standing(Page *page, const State *state, NodeId id)
         page_hang(page);
         page_add(page, STYLE_PLAIN, node->end == END_SOLVED ? "solves it: " : "answers ");
         page_add(page, STYLE_BEST, node->answer);
+        if (answer_is_gold(state, node->answer))
+            page_add(page, STYLE_GOOD, ", the gold answer");
+        else if (state->gold)
+            page_addf(page, STYLE_BAD, ", but the gold is %s", state->gold);
         page_end_line(page);
     }
+    if (node->label)
+        page_addf(page, node->label == LABEL_WRONG ? STYLE_BAD : STYLE_GOOD,
+                  "%slabelled %s in the file\n", node->label == LABEL_WRONG ? "W " : "",
+                  label_names[node->label]);
+    if (id == NODE_ROOT && state->gold)
+        page_addf(page, STYLE_PLAIN, "the gold answer is %s\n", state->gold);
     if (node_pruned_by(node, PRUNE_TWIN))
         page_addf(page, STYLE_DIM, "~ the same state as #%u\n", node->twin);
     else if (node->prunes)
@@ -55,6 +78,8 @@ static void add_note(Page *page, const State *state, const Note *note, Size size
     const Entry *entry = memory_noted(&state->memory, note);
     if (entry) {
         add_entry_note(page, note, entry);
+    } else if (note->type == NOTE_LABEL) {
+        page_addf(page, STYLE_PLAIN, "the label's reason: %s\n", note->reason);
     } else if (note->type == NOTE_ERROR) {
         page_add(page, STYLE_BAD, "? ");
         page_hang(page);
@@ -64,13 +89,17 @@ static void add_note(Page *page, const State *state, const Note *note, Size size
         page_add_score(page, state, note->value);
         page_addf(page, STYLE_PLAIN, "%s%s\n", note->reason ? ": " : "",
                   note->reason ? note->reason : "");
-    } else if (note->type == NOTE_SCORE && size == FULL) {
+    } else if (note->type == NOTE_SCORE && size == FULL &&
+               !string_equal(note->source, USER_SCORER)) {
         page_addf(page, STYLE_DIM, "%s has no opinion\n", note->source);
     }
 }
 
 static bool says_the_same(const Note *a, const Note *b)
 {
+    /* Of the user's scores, only the latest stands. */
+    if (string_equal(a->source, USER_SCORER) && string_equal(b->source, USER_SCORER))
+        return true;
     return a->type == b->type && a->entry == b->entry && string_equal(a->source, b->source) &&
            string_equal(a->reason, b->reason);
 }
@@ -102,13 +131,23 @@ static void add_cues(Page *page, const State *state, const Node *node)
     }
 }
 
+void report_influences(Page *page, const State *state, NodeId id)
+{
+    add_notes(page, state, tree_node(&state->tree, id), FULL);
+    add_cues(page, state, tree_node(&state->tree, id));
+}
+
 void report_node(Page *page, const State *state, NodeId id, bool raw, Size size)
 {
     const Node *node = tree_node(&state->tree, id);
     if (size == FULL && id != NODE_ROOT) {
         page_addf(page, STYLE_TITLE, "#%u", id);
-        page_addf(page, STYLE_DIM, "  depth %u, under #%u, from rollout %u\n", node->depth,
-                  node->parent, node->rollout);
+        page_addf(page, STYLE_DIM, "  depth %u, under #%u, ", node->depth, node->parent);
+        if (node->author == AUTHOR_SEARCH)
+            page_addf(page, STYLE_DIM, "from rollout %u\n", node->rollout);
+        else
+            page_add(page, STYLE_DIM,
+                     node->author == AUTHOR_USER ? "added by you\n" : "imported\n");
     }
     page_add_node_text(page, STYLE_STRONG, state, id, raw, false);
     page_add(page, STYLE_PLAIN, size == FULL ? "\n\n" : "\n");
@@ -127,24 +166,28 @@ void report_node(Page *page, const State *state, NodeId id, bool raw, Size size)
     }
 }
 
+void report_trajectory_step(Page *page, const State *state, NodeId id, bool raw, bool clipped)
+{
+    const Node *node = tree_node(&state->tree, id);
+    size_t nodes = state->tree.nodes.count;
+    Style style;
+    char mark = node_mark(state, node, &style);
+    page_addf(page, STYLE_DIM, "%*u ", nodes <= 1000 ? 3 : nodes <= 100000 ? 5 : 7, id);
+    if (id == NODE_ROOT)
+        page_add(page, STYLE_PLAIN, "    ");
+    else
+        page_add_node_score(page, state, node);
+    page_addf(page, style, " %c ", mark);
+    page_hang(page);
+    page_add_node_text(page, STYLE_PLAIN, state, id, raw, clipped);
+    page_end_line(page);
+}
+
 void report_trajectory(Page *page, const State *state, NodeId id, bool raw, bool clipped)
 {
     NodeList path = {0};
     tree_path(&state->tree, id, &path);
-    int width = id < 1000 ? 3 : id < 100000 ? 5 : 7;
-    VEC_EACH(step, &path) {
-        const Node *node = tree_node(&state->tree, *step);
-        Style style;
-        char mark = node_mark(state, node, &style);
-        page_addf(page, STYLE_DIM, "%*u ", width, *step);
-        if (*step == NODE_ROOT)
-            page_add(page, STYLE_PLAIN, "    ");
-        else
-            page_add_score(page, state, node->score);
-        page_addf(page, style, " %c ", mark);
-        page_hang(page);
-        page_add_node_text(page, STYLE_PLAIN, state, *step, raw, clipped);
-        page_end_line(page);
-    }
+    VEC_EACH(step, &path)
+        report_trajectory_step(page, state, *step, raw, clipped);
     VEC_FREE(&path);
 }

@@ -29,6 +29,8 @@ void report_answers(Page *page, const State *state, Size size)
         page_addf(page, STYLE_DIM, " #%-3u ", candidate->best);
         page_add_step(page, leader ? STYLE_BEST : STYLE_PLAIN,
                       tree_node(&state->tree, candidate->best)->answer, false, true);
+        if (answer_is_gold(state, tree_node(&state->tree, candidate->best)->answer))
+            page_add(page, STYLE_GOOD, " (gold)");
         page_end_line(page);
     }
     if (!tally.candidates.count)
@@ -85,6 +87,10 @@ void report_status(Page *page, const State *state, bool running, const char *ses
     add_label(page, "answer");
     add_answer(page, state, "none");
     page_end_line(page);
+    if (state->gold) {
+        add_label(page, "gold");
+        page_addf(page, STYLE_PLAIN, "%s\n", state->gold);
+    }
     add_label(page, "so far");
     add_totals(page, state);
     page_end_line(page);
@@ -158,10 +164,18 @@ void report_solution(Page *page, const State *state)
 
 void report_tree(Text *text, const State *state, bool ascii)
 {
+    report_sifted_tree(text, state, NULL, ascii);
+}
+
+void report_sifted_tree(Text *text, const State *state, const Sieve *sieve, bool ascii)
+{
     Sheet sheet = sheet_new(state, false, false);
+    sheet.sieve = sieve;
     Page row = {0};
     columns_add_heading(&row, &sheet);
     for (NodeId id = NODE_ROOT; id != NODE_NONE; id = tree_next(&state->tree, id, false)) {
+        if (!sheet_shows(&sheet, id))
+            continue;
         page_end_line(&row);
         page_write(&row, ascii, text);
         page_clear(&row);

@@ -138,6 +138,10 @@ void report_why(Page *page, const State *state, NodeId id, Size size, int rows)
         owed &= rival->id != id;
         left--;
     }
+    if (size == FULL && tree_node(&state->tree, id)->last_note) {
+        page_addf(page, STYLE_TITLE, "\nWhat weighed on #%u\n", id);
+        report_influences(page, state, id);
+    }
     if (size == FULL)
         add_legend(page, state, id);
     VEC_FREE(&rivals);

@@ -13,7 +13,7 @@
 #include "render/outline.h"
 #include "render/pieces.h"
 #include "render/report.h"
-#include "render/story.h"
+#include "render/timeline.h"
 
 enum { LEAST_WIDTH = 40, LEAST_HEIGHT = 10, WIDE_WIDTH = 110, WIDE_HEIGHT = 28, FOOTER_ROWS = 2 };
 
@@ -73,6 +73,8 @@ bool screen_has_tabs(const View *view)
 static Layout lay_out(const View *view)
 {
     Rect body = {0, 1, view->width, view->height - 1 - FOOTER_ROWS};
+    if (screen_has_tabs(view) && view->past)
+        body = (Rect){0, body.y + 1, body.width, body.height - 1};
     if (screen_has_tabs(view))
         return lay_out_narrow(body, view->tab);
     body.height--;
@@ -152,22 +154,11 @@ static int write_trajectory(Page *page, const State *state, const View *view, Re
     return MAX_OF(0, tree_node(&state->tree, end)->depth + 1 - area.height);
 }
 
-static void write_events(Page *page, const State *state, const View *view, int rows)
+static void write_scoring(Page *page, const View *view)
 {
-    for (size_t i = view->recent.count - MIN_OF(view->recent.count, (size_t)rows);
-         i < view->recent.count; i++) {
-        story_tell(page, state, &view->recent.at[i]);
-        page_end_line(page);
-    }
-}
-
-static void write_scoring(Page *page, const State *state, const View *view)
-{
-    VEC_EACH(pending, &view->pending) {
-        const Call *call = ledger_call(&state->ledger, pending->call);
-        if (call->node == view->cursor && call->role == ROLE_SCORER)
+    VEC_EACH(pending, view_pending(view))
+        if (pending->node == view->cursor && pending->role == ROLE_SCORER)
             page_addf(page, STYLE_ACTIVE, "judging… %s\n", pending->text ? pending->text : "");
-    }
 }
 
 static void draw_tab(Grid *grid, Rect pane, const State *state, const View *view, Tab tab)
@@ -177,7 +168,7 @@ static void draw_tab(Grid *grid, Rect pane, const State *state, const View *view
     int skip = 0;
     if (tab == TAB_STEP) {
         report_node(&page, state, view->cursor, view->raw, BRIEF);
-        write_scoring(&page, state, view);
+        write_scoring(&page, view);
     } else if (tab == TAB_WHY) {
         report_why(&page, state, view->cursor, BRIEF, area.height - 2);
     } else if (tab == TAB_TRAJECTORY) {
@@ -185,7 +176,7 @@ static void draw_tab(Grid *grid, Rect pane, const State *state, const View *view
     } else if (tab == TAB_ANSWERS) {
         report_answers(&page, state, BRIEF);
     } else {
-        write_events(&page, state, view, area.height);
+        timeline_add_recent(&page, view, (size_t)area.height);
     }
     if (grid_page(grid, area, &page, skip) > skip + area.height)
         draw_aside(grid, pane, pane.y + pane.height - 1, "…");
@@ -247,7 +238,7 @@ static void draw_panes(Grid *grid, const State *state, const View *view)
 {
     Layout layout = lay_out(view);
     bool more = outline_draw(grid, layout.outline, state, view);
-    if (!state->rollouts)
+    if (!state->rollouts && state->tree.nodes.count == 1)
         draw_welcome(grid, layout.outline, view);
     for (Tab tab = 0; tab < TAB_COUNT; tab++) {
         Page title = {0};
@@ -263,6 +254,8 @@ static void draw_panes(Grid *grid, const State *state, const View *view)
             draw_memory(grid, layout.memories[kind], state, view, kind);
     if (layout.divider)
         draw_divider(grid, layout.divider);
+    if (view->history && (view->past || (layout.divider && state->rollouts)))
+        timeline_draw(grid, (Rect){0, 1, layout.outline.width, 1}, view);
     int under = layout.outline.y + layout.outline.height;
     if (more && under < grid->height - FOOTER_ROWS)
         draw_aside(grid, layout.outline, under, "↓ more");
@@ -286,6 +279,14 @@ static void draw_full_page(Grid *grid, const View *view)
         draw_aside(grid, across, across.y - 1, "↓ more");
 }
 
+static void draw_events(Grid *grid, const View *view)
+{
+    Rect area = page_area(view);
+    timeline_draw(grid, (Rect){0, 1, grid->width, 1}, view);
+    timeline_draw_events(grid, (Rect){0, area.y, grid->width, area.height}, view);
+    draw_rule(grid, (Rect){0, area.y + area.height + 1, grid->width, 0}, NULL);
+}
+
 Grid screen_draw(const State *state, const View *view)
 {
     Grid grid = grid_new(view->width, view->height, view->ascii);
@@ -299,8 +300,11 @@ Grid screen_draw(const State *state, const View *view)
     bars_draw_status(&grid, state, view);
     if (view->title)
         draw_full_page(&grid, view);
+    else if (view->list_events)
+        draw_events(&grid, view);
     else
         draw_panes(&grid, state, view);
-    bars_draw_footer(&grid, state, view, screen_has_tabs(view) && !view->title);
+    bars_draw_footer(&grid, state, view,
+                     screen_has_tabs(view) && !view->title && !view->list_events);
     return grid;
 }

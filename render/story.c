@@ -15,6 +15,7 @@ bool story_tells(const Event *event)
     case EVENT_CONFLICT:
     case EVENT_EDIT:
     case EVENT_UNDO:
+    case EVENT_REDO:
         return true;
     case EVENT_ENTRY:
         return !event->undoable;
@@ -85,8 +86,7 @@ static void tell_move(Page *page, const Tree *tree, const Event *event)
     switch (event->type) {
     case EVENT_SELECT:
         page_addf(page, STYLE_PLAIN, "selected #%u%s", event->node,
-                  event->node == NODE_ROOT ? ", the root, to give it new steps"
-                                           : " by following the highest UCT");
+                  event->node == NODE_ROOT ? ", the root, to give it new steps" : "");
         break;
     case EVENT_EXPAND:
         made = litter_of(tree, event).made;
@@ -138,8 +138,12 @@ void story_tell(Page *page, const State *state, const Event *event)
         tell_memory(page, &state->memory, event);
         break;
     case EVENT_EDIT:
+        tell_other(page, "you", STYLE_USER, "", event->text);
+        break;
     case EVENT_UNDO:
-        tell_other(page, "you", STYLE_USER, event->type == EVENT_UNDO ? "undid " : "", event->text);
+    case EVENT_REDO:
+        tell_other(page, "you", STYLE_USER, event->type == EVENT_UNDO ? "undid " : "redid ",
+                   event->text);
         break;
     case EVENT_ERROR:
         page_addf(page, STYLE_DIM, "#%u ", event->node);

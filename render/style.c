@@ -16,4 +16,5 @@ const Look style_looks[STYLE_COUNT] = {
     [STYLE_BADGE_ACTIVE] = {COLOUR_CYAN, .bold = true, .reverse = true},
     [STYLE_BADGE_GOOD] = {COLOUR_GREEN, .bold = true, .reverse = true},
     [STYLE_BADGE_BAD] = {COLOUR_RED, .bold = true, .reverse = true},
+    [STYLE_BADGE_PAST] = {COLOUR_MAGENTA, .bold = true, .reverse = true},
 };

@@ -20,6 +20,7 @@ typedef enum {
     STYLE_BADGE_ACTIVE,
     STYLE_BADGE_GOOD,
     STYLE_BADGE_BAD,
+    STYLE_BADGE_PAST,
     STYLE_COUNT
 } Style;
 

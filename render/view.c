@@ -1,8 +1,15 @@
 #include "render/view.h"
 
-#include "render/story.h"
+size_t view_position(const View *view)
+{
+    return view->past ? view->position : view->history->events.count;
+}
 
-enum { RECENT_EVENTS = 64 };
+const PendingList *view_pending(const View *view)
+{
+    static const PendingList none;
+    return view->past ? &none : &view->pending;
+}
 
 static Pending *find_pending(const View *view, CallId call)
 {
@@ -12,16 +19,12 @@ static Pending *find_pending(const View *view, CallId call)
     return NULL;
 }
 
-void view_observe(View *view, const Event *event, bool live)
+void view_observe(View *view, const Event *event)
 {
-    if (story_tells(event)) {
-        if (view->recent.count == RECENT_EVENTS)
-            VEC_REMOVE(&view->recent, view->recent.at);
-        VEC_PUSH(&view->recent, *event);
-    }
     Pending *pending = event->type == EVENT_REPLY ? find_pending(view, event->call) : NULL;
-    if (event->type == EVENT_CALL && live) {
-        VEC_PUSH(&view->pending, (Pending){event->call, view->now, NULL});
+    if (event->type == EVENT_CALL) {
+        VEC_PUSH(&view->pending,
+                 (Pending){event->call, event->node, event->called.role, view->now, NULL});
     } else if (pending && event->paper.outcome != REPLY_RETRIED) {
         free(pending->text);
         VEC_REMOVE(&view->pending, pending);
@@ -59,7 +62,8 @@ void view_free(View *view)
     VEC_EACH(pending, &view->pending)
         free(pending->text);
     VEC_FREE(&view->pending);
-    VEC_FREE(&view->recent);
+    VEC_FREE(&view->sieve);
+    free(view->filter);
     VEC_FREE(&view->hints);
     map_free(&view->folds);
     view_close_page(view);

@@ -3,16 +3,21 @@
 #pragma once
 
 #include "render/page.h"
-#include "search/core/state.h"
+#include "render/sieve.h"
+#include "search/core/history.h"
 
 typedef enum { TAB_STEP, TAB_WHY, TAB_TRAJECTORY, TAB_ANSWERS, TAB_EVENTS, TAB_COUNT } Tab;
 
 /* A call in flight. */
 typedef struct {
     CallId call;
+    NodeId node;
+    Role role;
     int64_t since;
     char *text; /* what it has said so far, or NULL */
 } Pending;
+
+typedef VEC(Pending) PendingList;
 
 typedef struct {
     const char *key, *label;
@@ -37,12 +42,20 @@ typedef struct {
     Map folds;      /* the user's choices, by node */
     bool follow;
     Tab tab;
+    char *filter; /* as it was typed, or NULL */
+    Sieve sieve;
 
     bool running;
     char *waiting; /* what holds the search up, or NULL */
     int64_t speed, now;
-    VEC(Pending) pending;
-    VEC(Event) recent; /* the last few events worth telling of, oldest first */
+    PendingList pending;
+
+    /* The whole search, of which the state being drawn may be an earlier moment. */
+    const History *history;
+    const State *live;
+    bool past;
+    size_t position;  /* while `past` */
+    bool list_events; /* the Events view has the place of the panes */
 
     char *title; /* of the full-screen page, or NULL if there is none */
     Page page;
@@ -54,8 +67,13 @@ typedef struct {
     Typing typing;
 } View;
 
-/* Takes note of an event. `live` is false for one that is being replayed. */
-void view_observe(View *view, const Event *event, bool live);
+/* Takes note of an event from the engine. */
+void view_observe(View *view, const Event *event);
+
+size_t view_position(const View *view);
+
+/* The calls in flight; in the past, none. */
+const PendingList *view_pending(const View *view);
 
 /* Takes over `text`. */
 void view_stream(View *view, CallId call, char *text);

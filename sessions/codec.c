@@ -3,6 +3,7 @@
 #include "search/core/schema.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -27,15 +28,20 @@ static int64_t number_in(const Event *event, const Field *field)
 static void write_field(cJSON *json, const Event *event, const Field *field)
 {
     bool always = field->use != FIELD_OPTIONAL;
-    char key[KEY_DIGITS + 1];
+    char digits[32];
     switch (field->type) {
     case FIELD_FLAG:
         if (FIELD_OF(const bool, event, field))
             cJSON_AddTrueToObject(json, field->name);
         break;
     case FIELD_KEY:
-        snprintf(key, sizeof key, "%" PRIx64, FIELD_OF(const uint64_t, event, field));
-        json_add_string(json, field->name, key);
+        snprintf(digits, sizeof digits, "%" PRIx64, FIELD_OF(const uint64_t, event, field));
+        json_add_string(json, field->name, digits);
+        break;
+    case FIELD_REAL:
+        snprintf(digits, sizeof digits, "%.17g", FIELD_OF(const double, event, field));
+        if (isfinite(FIELD_OF(const double, event, field)))
+            cJSON_AddRawToObject(json, field->name, digits);
         break;
     case FIELD_CHOICE:
         if (always || number_in(event, field))
@@ -90,6 +96,9 @@ static const char *read_field(const cJSON *json, Event *event, const Field *fiel
     case FIELD_COUNT:
         FIELD_OF(int64_t, event, field) = number;
         return number >= 0 && number <= MAX_COUNT ? NULL : "a count";
+    case FIELD_REAL:
+        FIELD_OF(double, event, field) = cJSON_GetNumberValue(json_member(json, field->name));
+        return isfinite(FIELD_OF(double, event, field)) ? NULL : "a number";
     case FIELD_KEY:
         return read_key(string, &FIELD_OF(uint64_t, event, field)) ? NULL : "hexadecimal text";
     case FIELD_CHOICE:
@@ -128,6 +137,8 @@ bool codec_read(const cJSON *json, Event *event, Error *error)
         if (field->use == FIELD_OPTIONAL && (!value || cJSON_IsNull(value))) {
             if (field->type == FIELD_SCORE)
                 FIELD_OF(Score, event, field) = SCORE_NONE;
+            if (field->type == FIELD_REAL)
+                FIELD_OF(double, event, field) = NAN;
             continue;
         }
         const char *expected = read_field(json, event, field);

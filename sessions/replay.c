@@ -52,6 +52,7 @@ static bool read_event(const Lines *lines, Replay *replay, Event *event, Error *
 static bool read_events(Lines *lines, Replay *replay, Error *error)
 {
     LineResult result;
+    size_t count = 0;
     while ((result = lines_next(lines, error)) == LINE_READ) {
         Event event;
         if (!*string_skip_space(text_string(&lines->line)) &&
@@ -59,9 +60,11 @@ static bool read_events(Lines *lines, Replay *replay, Error *error)
             continue;
         if (!read_event(lines, replay, &event, error))
             return false;
-        if (replay->observe && !replay->observe(replay->context, &event))
-            break;
         state_apply(replay->state, &event);
+        if (replay->history)
+            history_add(replay->history, replay->state, &event);
+        if (++count == replay->limit)
+            break;
     }
     replay->length = lines->next;
     replay->torn = result == LINE_TORN;
@@ -95,6 +98,21 @@ int replay_open(const char *path, Error *error)
         fd = -1;
     }
     return fd;
+}
+
+bool replay_recognises(const char *path)
+{
+    /* Opening a named pipe, even for a moment, would use up its writer. */
+    struct stat status;
+    char start[256] = {0};
+    int fd =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return false;
+    bool read = pread(fd, start, sizeof start - 1, 0) > 0;
+    close(fd);
+    start[strcspn(start, "\n")] = '\0';
+    return read && strstr(start, "\"" SESSION_FORMAT "\"");
 }
 
 bool replay_file(const char *path, Replay *replay, Error *error)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "search/base/arena.h"
-#include "search/core/state.h"
+#include "search/core/history.h"
 
 #define SESSION_FORMAT "prism-session"
 enum { SESSION_VERSION = 1 };
@@ -10,9 +10,8 @@ enum { SESSION_VERSION = 1 };
 typedef struct {
     State *state; /* a new one */
     Arena *arena;
-    /* If not NULL, sees each event just before it is applied. Returning false ends the replay. */
-    bool (*observe)(void *context, const Event *event);
-    void *context;
+    History *history; /* or NULL */
+    size_t limit;     /* the most events to read; 0 for all */
 
     int64_t length; /* afterwards: how many bytes of the file are whole lines */
     bool torn;      /* and whether there were more, which are ignored */
@@ -21,6 +20,9 @@ typedef struct {
 /* `name` is for messages. */
 bool replay_descriptor(int fd, const char *name, Replay *replay, Error *error);
 bool replay_file(const char *path, Replay *replay, Error *error);
+
+/* Whether a file starts as a session does, however damaged the rest may be. */
+bool replay_recognises(const char *path);
 
 /* Opens a regular file for reading, or returns -1. */
 int replay_open(const char *path, Error *error);

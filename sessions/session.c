@@ -211,9 +211,11 @@ bool session_save(Session *session, const char *path, Error *error)
     return ok;
 }
 
-bool session_replay(Session *session, Replay *replay, Error *error)
+Session *session_fork(Session *session, Replay *replay, Error *error)
 {
-    return replay_descriptor(session->fd, name_of(session), replay, error);
+    if (!replay_descriptor(session->fd, name_of(session), replay, error))
+        return NULL;
+    return continue_in_copy(session->fd, (Destination){.nowhere = !session->path}, replay, error);
 }
 
 cJSON *session_read(Session *session, int64_t offset, Event *event, Error *error)

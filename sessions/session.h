@@ -31,8 +31,9 @@ const char *session_path(const Session *session); /* NULL if it has no name */
 /* Copies all that is stored so far to a new file. */
 bool session_save(Session *session, const char *path, Error *error);
 
-/* Replays what is stored so far. */
-bool session_replay(Session *session, Replay *replay, Error *error);
+/* Replays as much as `replay` asks for, and starts a new session that holds just that much. It has
+ * a name in the sessions folder, unless the old one had none. */
+Session *session_fork(Session *session, Replay *replay, Error *error);
 
 /* Reads the event at an offset, bulk and all. Its strings point into the result, or that is NULL.
  */

@@ -1,11 +1,15 @@
 #include "tui/app.h"
 
 #include "render/fields.h"
+#include "render/outline.h"
 #include "render/report.h"
+#include "render/screen.h"
 #include "search/base/clock.h"
 #include "search/base/utf8.h"
 #include "sessions/textfile.h"
 #include "tui/output.h"
+#include "tui/signals.h"
+#include "tui/travel.h"
 
 #include <string.h>
 
@@ -22,6 +26,7 @@ static void order_free(Order *order)
 {
     free(order->line);
     free(order->place);
+    grafts_free(&order->grafts);
     *order = (Order){0};
 }
 
@@ -54,6 +59,12 @@ void app_arrange(App *app, const char *format, ...)
     VEC_PUSH(&app->keys, (Order){text_take(&line), .scripted = true, .silent = true});
 }
 
+void app_graft(App *app, GraftList grafts, const char *gold)
+{
+    VEC_PUSH(&app->keys, (Order){alloc_string(gold ? gold : ""), .scripted = true, .silent = true,
+                                 .imports = true, .grafts = grafts});
+}
+
 bool app_source(App *app, const char *path, bool ahead, Error *error)
 {
     if (app->current.depth >= MOST_SOURCE_DEPTH) {
@@ -78,17 +89,66 @@ bool app_source(App *app, const char *path, bool ahead, Error *error)
     return true;
 }
 
-bool app_ask(App *app, Command command)
+bool app_ask(App *app, Command command, Error *error)
 {
+    bool starts = command.type <= COMMAND_RATE;
+    bool steers = (starts && command.type >= COMMAND_VISIT) || command.type >= COMMAND_PRUNE;
+    if (app->view.past && steers && !travel_fork(app, error))
+        return false;
     engine_send(app->engine, &command);
     app->asked = true;
+    app->watches = starts && app->current.scripted;
     return true;
 }
 
-bool app_ask_and_watch(App *app, Command command)
+void app_tell(App *app, Command command)
 {
-    app->watches = app->current.scripted;
-    return app_ask(app, command);
+    engine_send(app->engine, &command);
+    app->unheeded++;
+}
+
+void app_tell_of_fork(const App *app, Result *result)
+{
+    const char *path = session_path(app->session);
+    page_add(&result->page, STYLE_PLAIN, result->page.glyphs.count ? "; " : "");
+    page_addf(&result->page, STYLE_PLAIN, "forked%s%s", path ? " into " : "", path ? path : "");
+    if (result->json) {
+        json_add_string(result->json, "forked_from", session_path(app->former.session));
+        json_add_string(result->json, "session", path);
+    }
+}
+
+void app_go_to(App *app, NodeId id)
+{
+    view_close_page(&app->view);
+    app->view.list_events = false;
+    outline_go(&app->view, app->state, screen_outline_rows(&app->view), id);
+}
+
+static void sift(App *app)
+{
+    if (app->filter && app->sifted != view_position(&app->view))
+        sieve_fill(&app->view.sieve, app->state, app->filter);
+    app->sifted = view_position(&app->view);
+}
+
+void app_set_filter(App *app, Condition *filter, const char *text)
+{
+    condition_free(app->filter);
+    free(app->view.filter);
+    app->filter = filter;
+    app->view.filter = filter ? alloc_string(text) : NULL;
+    app->view.sieve.count = app->sifted = 0;
+    sift(app);
+}
+
+EngineSetup app_setup(App *app)
+{
+    EngineSetup setup = {.arena = &app->arena};
+    if (app->session)
+        setup.sink = session_sink(app->session);
+    memcpy(setup.endpoints, app->models.endpoints, sizeof setup.endpoints);
+    return setup;
 }
 
 static Result result_new(const App *app)
@@ -115,21 +175,24 @@ static void finish_watching(App *app)
 {
     Result result = result_new(app);
     Error error;
-    bool failed = app->state.stopped == STOP_FAILED;
+    bool failed = app->live.stopped == STOP_FAILED;
     if (failed)
-        fail_system(&error, "%s", app->state.stop_reason);
+        fail_system(&error, "%s", app->live.stop_reason);
     else if (result.json)
-        fields_status(result.json, &app->state, false, session_path(app->session));
+        fields_status(result.json, &app->live, false, session_path(app->session));
     else if (!app->front->open_prompt)
-        report_outcome(&result.page, &app->state);
+        report_outcome(&result.page, &app->live);
     finish(app, &app->watching, &result, failed ? &error : NULL);
 }
 
 static void take_ack(App *app, const Message *ack)
 {
-    if (!app->asked)
+    if (app->unheeded || !app->asked) {
+        app->unheeded -= app->unheeded > 0;
         return;
+    }
     app->asked = false;
+    app->refused = ack->fault != ERROR_NONE;
     if (app->watches && !ack->fault) {
         app->watching = app->current;
         app->current = (Order){0};
@@ -139,18 +202,38 @@ static void take_ack(App *app, const Message *ack)
     Error error;
     error_set(&error, ack->fault, "%s", ack->text);
     page_add(&result.page, STYLE_PLAIN, ack->text);
+    if (result.json && app->added)
+        json_add_integer(result.json, "node", app->added);
+    if (app->former.session)
+        app_tell_of_fork(app, &result);
     finish(app, &app->current, &result, ack->fault ? &error : NULL);
+}
+
+/* The cursor goes to a step that the user has just written, and to where a breakpoint struck. */
+static void take_event(App *app, const Event *event)
+{
+    state_apply(&app->live, event);
+    if (app->session)
+        history_add(&app->history, &app->live, event);
+    view_observe(&app->view, event);
+    app->changed |=
+        event->type == EVENT_SELECT || event->type == EVENT_EDIT || event->type == EVENT_SCORE;
+
+    bool added = event->type == EVENT_NODE && event->made.author == AUTHOR_USER;
+    app->added = added ? event->node : app->added;
+    if (!app->front || app->view.past)
+        return;
+    if (added || (event->type == EVENT_STOP && event->stop.why == STOP_BREAK))
+        app_go_to(app, event->node);
+    if (app->front->observe)
+        app->front->observe(app, event);
 }
 
 static void take_message(App *app, Message *message)
 {
     switch (message->type) {
     case MESSAGE_EVENT:
-        state_apply(&app->state, &message->event);
-        view_observe(&app->view, &message->event, true);
-        app->changed |= message->event.type == EVENT_SELECT || message->event.type == EVENT_EDIT;
-        if (app->front && app->front->observe)
-            app->front->observe(app, &message->event);
+        take_event(app, &message->event);
         break;
     case MESSAGE_ACK:
         take_ack(app, message);
@@ -182,6 +265,14 @@ static void carry_out(App *app, OrderList *lane)
     app->current = lane->at[0];
     VEC_REMOVE(lane, lane->at);
     app->watches = false;
+    app->added = 0;
+    sift(app);
+    if (app->current.imports) {
+        const char *gold = *app->current.line ? app->current.line : NULL;
+        app_ask(app, (Command){COMMAND_GRAFT, .text = gold, .grafts = app->current.grafts}, NULL);
+        app->current.grafts = (GraftList){0};
+        return;
+    }
 
     Result result = result_new(app);
     Args args;
@@ -197,9 +288,24 @@ static void carry_out(App *app, OrderList *lane)
     free(line);
 }
 
+static void follow(App *app)
+{
+    GraftList grafts = {0};
+    Error error;
+    bool ok = follower_read(app->follower, &grafts, &error);
+    if (grafts.count)
+        app_graft(app, grafts, NULL);
+    if (!ok)
+        finish(app, &(Order){.line = alloc_string("open --follow")}, &(Result){0}, &error);
+}
+
 void app_pump(App *app)
 {
     receive(app);
+    if (!app->asked)
+        travel_settle(app, !app->refused);
+    if (app->follower && !app->former.session)
+        follow(app);
     while (!app->asked && !app->quitting) {
         if (app->watching.line && !app->view.running)
             finish_watching(app);
@@ -210,6 +316,19 @@ void app_pump(App *app)
         else
             break;
     }
+    sift(app);
+}
+
+bool app_wait(App *app, struct pollfd *input, int timeout_ms)
+{
+    struct pollfd waits[] = {input ? *input : (struct pollfd){.fd = -1},
+                             {engine_fd(app->engine), POLLIN, 0},
+                             {app->follower ? follower_fd(app->follower) : -1, POLLIN, 0},
+                             {signals_fd(), POLLIN, 0}};
+    int ready = poll(waits, COUNT_OF(waits), timeout_ms);
+    if (input)
+        *input = waits[0];
+    return ready != 0;
 }
 
 bool app_is_idle(const App *app)
@@ -217,21 +336,29 @@ bool app_is_idle(const App *app)
     return !app->asked && !app->watching.line && !app->keys.count && !app->script.count;
 }
 
+bool app_stop_engine(App *app, Error *error)
+{
+    if (!app->engine)
+        return true;
+    bool stored = engine_stop(app->engine, error);
+    app->asked = false;
+    receive(app);
+    engine_free(app->engine);
+    app->engine = NULL;
+    app->unheeded = 0;
+    return stored;
+}
+
 int app_close(App *app)
 {
     Error error;
-    bool said_already = app->fault == ERROR_SYSTEM;
     app->front = NULL;
-    app->asked = false;
-    if (app->engine) {
-        if (!engine_stop(app->engine, &error)) {
-            if (!said_already)
-                output_notice("%s", error.message);
-            app->fault = ERROR_SYSTEM;
-        }
-        receive(app);
-        engine_free(app->engine);
+    if (!app_stop_engine(app, &error) && app->fault != ERROR_SYSTEM) {
+        output_notice("%s", error.message);
+        app->fault = ERROR_SYSTEM;
     }
+    travel_settle(app, true);
+    follower_close(app->follower);
     session_close(app->session, app->changed);
     models_close(&app->models);
     orders_free(&app->keys);
@@ -239,7 +366,10 @@ int app_close(App *app)
     order_free(&app->current);
     order_free(&app->watching);
     view_free(&app->view);
-    state_free(&app->state);
+    state_free(&app->live);
+    state_free(&app->past);
+    history_free(&app->history);
+    condition_free(app->filter);
     arena_free(&app->arena);
     config_free(&app->config);
     text_free(&app->notice);

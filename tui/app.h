@@ -6,18 +6,23 @@
 #pragma once
 
 #include "render/view.h"
+#include "sessions/import/follow.h"
 #include "sessions/session.h"
 #include "tui/command.h"
 #include "tui/config.h"
 #include "tui/models.h"
+
+#include <poll.h>
 
 /* A command that has been given and is not yet over. */
 typedef struct {
     char *line;
     char *place; /* FILE:LINE, or NULL */
     bool scripted;
-    bool silent; /* the user did not give it, so only its failure is shown */
-    int depth;   /* of `source` within `source` */
+    bool silent;  /* the user did not give it, so only its failure is shown */
+    bool imports; /* it carries `grafts` to the engine, and `line` is their gold answer or "" */
+    GraftList grafts;
+    int depth; /* of `source` within `source` */
 } Order;
 
 typedef VEC(Order) OrderList;
@@ -29,7 +34,17 @@ typedef struct {
     void (*observe)(App *app, const Event *event);
     /* If not NULL, there is a screen, and this opens its prompt. */
     void (*open_prompt)(App *app, const char *text);
+    /* If not NULL, gives the terminal up to another program, or takes it back. */
+    void (*lend_terminal)(App *app, bool away);
 } Front;
+
+/* The session that a fork came from, until it is sure that the fork is wanted. */
+typedef struct {
+    Session *session;
+    History history;
+    size_t position;
+    bool changed;
+} Former;
 
 struct App {
     const Front *front;
@@ -42,13 +57,23 @@ struct App {
     Session *session; /* NULL if nothing is stored at all */
     Models models;
     Engine *engine;
-    State state;
+    Follower *follower; /* or NULL */
+    Former former;
+
+    History history;
+    State live, past;
+    const State *state; /* whichever of those two is shown */
     View view;
+    Condition *filter; /* or NULL */
+    size_t sifted;     /* the position at which the view's sieve was filled */
 
     OrderList keys, script;
     Order current;  /* being carried out, or awaiting its ack; `line` is NULL if there is none */
     Order watching; /* a scripted run, awaiting the stop */
     bool asked, watches; /* what `current` has done: sent a command; and wants to see it through */
+    unsigned unheeded;   /* acks that are due first, and that nothing waits for */
+    bool refused;        /* the last ack said no */
+    NodeId added;        /* the step that `current` has added, or 0 */
     bool quiet;          /* `current` needs no echo */
     char *sought;        /* the text of the last `find` */
 
@@ -64,20 +89,41 @@ void app_script(App *app, const char *line);
 /* Queues a command that the user did not give, ahead of any script. Only its failure is shown. */
 PRINTF_LIKE(2) void app_arrange(App *app, const char *format, ...);
 
+/* Queues imported steps in the same way, and takes them over. `gold` may be NULL. */
+void app_graft(App *app, GraftList grafts, const char *gold);
+
 /* Queues a file's commands ahead of the rest of the script, or else after it. */
 bool app_source(App *app, const char *path, bool ahead, Error *error);
 
 /* Takes in what the engine has sent, and runs the commands whose turn has come. It never waits. */
 void app_pump(App *app);
 
+/* Sleeps until the engine, a followed file, a signal or `input` has news, or the time is up. With
+ * no timeout it uses no CPU. Returns whether anything woke it. */
+bool app_wait(App *app, struct pollfd *input, int timeout_ms);
+
 /* Whether no command is waiting or under way. */
 bool app_is_idle(const App *app);
 
-/* For commands: sends one to the engine, whose ack becomes the result. */
-bool app_ask(App *app, Command command);
+/* For commands: sends one to the engine, whose ack becomes the result. One that steers from the
+ * past forks first. If it starts the search, a script's result is how the search stopped. */
+bool app_ask(App *app, Command command, Error *error);
 
-/* The same for one that starts the search. In a script, the result is how the search stopped. */
-bool app_ask_and_watch(App *app, Command command);
+/* Sends a command whose ack is of no interest. */
+void app_tell(App *app, Command command);
+
+void app_tell_of_fork(const App *app, Result *result);
+
+/* Shows the tree, with the cursor on a node. */
+void app_go_to(App *app, NodeId id);
+
+/* Takes over `filter`, which may be NULL. */
+void app_set_filter(App *app, Condition *filter, const char *text);
+
+EngineSetup app_setup(App *app);
+
+/* Ends the engine, and takes in its last events. Returns false if they could not be stored. */
+bool app_stop_engine(App *app, Error *error);
 
 /* Ends the search and frees all. Returns the exit status. */
 int app_close(App *app);

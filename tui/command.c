@@ -9,6 +9,7 @@ enum { MOST_REPEATS = 1000000000 };
 
 const CommandGroup command_groups[] = {
     {"Run", run_commands},   {"Steer", steer_commands}, {"Look", look_commands},
+    {"Seek", seek_commands}, {"Break", break_commands}, {"Time", time_commands},
     {"View", view_commands}, {"Other", other_commands},
 };
 
@@ -76,7 +77,7 @@ bool command_check(const char *line, Error *error)
 bool command_parse_node(const App *app, const char *word, NodeId *id, Error *error)
 {
     int64_t number = app->view.cursor;
-    size_t count = app->state.tree.nodes.count;
+    size_t count = app->state->tree.nodes.count;
     if (!string_equal(word, ".") && !string_to_integer(word + (*word == '#'), &number))
         return fail(error, "`%s` is not a node; give its id, or . for the cursor", word);
     if (number < 0 || (uint64_t)number >= count)
@@ -87,16 +88,18 @@ bool command_parse_node(const App *app, const char *word, NodeId *id, Error *err
 
 static bool takes_the_rest(const char *kind)
 {
-    return string_starts(kind, "TEXT") || string_starts(kind, "VALUE") ||
-           string_starts(kind, "FILE") || string_starts(kind, "COMMAND");
+    return string_starts(kind, "TEXT") || string_starts(kind, "EXPR") ||
+           string_starts(kind, "VALUE") || string_starts(kind, "FILE") ||
+           string_starts(kind, "COMMAND");
 }
 
 static bool take_argument(const App *app, const char *kind, const char *word, Args *args,
                           Error *error)
 {
     if (string_starts(kind, "NODE"))
-        return command_parse_node(app, word, &args->node, error);
-    if (string_starts(kind, "N]") || string_starts(kind, "ROLLOUT"))
+        return command_parse_node(app, word, args->node == NODE_NONE ? &args->node : &args->other,
+                                  error);
+    if (string_starts(kind, "N]") || string_equal(kind, "N") || string_starts(kind, "ROLLOUT"))
         return (string_to_integer(word, &args->number) && args->number > 0 &&
                 args->number <= MOST_REPEATS) ||
                fail(error, "`%s` is not a number from 1 to %d", word, MOST_REPEATS);
@@ -128,7 +131,7 @@ static bool take_arguments(const App *app, const CommandRow *row, char *line, Ar
 
 const CommandRow *command_parse(const App *app, char *line, Args *args, Error *error)
 {
-    *args = (Args){0};
+    *args = (Args){.node = NODE_NONE, .other = NODE_NONE};
     if (strlen(line) > TEXT_LIMIT) {
         fail(error, "the command is longer than the limit of %d MiB", TEXT_LIMIT >> 20);
         return NULL;
@@ -136,6 +139,13 @@ const CommandRow *command_parse(const App *app, char *line, Args *args, Error *e
     line += strspn(line, ": \t");
     const CommandRow *row = command_find(line_take_word(&line), error);
     return row && take_arguments(app, row, line, args, error) ? row : NULL;
+}
+
+char *command_path(const char *path)
+{
+    const char *home = getenv("HOME");
+    return home && string_starts(path, "~/") ? string_format("%s%s", home, path + 1)
+                                             : alloc_string(path);
 }
 
 void result_free(Result *result)

@@ -9,10 +9,11 @@
 typedef struct App App;
 
 /* Arguments, parsed by a command's usage. Each word there names a kind, optional if in brackets:
- * NODE; N or ROLLOUT, a number; TEXT, VALUE, FILE or COMMAND, the rest of the line; or else a word.
+ * NODE; N or ROLLOUT, a number; TEXT, EXPR, VALUE, FILE or COMMAND, the rest of the line; or else a
+ * word.
  */
 typedef struct {
-    NodeId node;
+    NodeId node, other;      /* NODE_NONE if left out */
     int64_t number;          /* 0 if it was left out */
     const char *word, *rest; /* NULL if left out */
 } Args;
@@ -36,11 +37,15 @@ typedef struct {
     const CommandRow *rows; /* up to one with no name */
 } CommandGroup;
 
-enum { GROUP_COUNT = 5 };
+enum { GROUP_COUNT = 8 };
 
 extern const CommandGroup command_groups[GROUP_COUNT];
-extern const CommandRow run_commands[], steer_commands[], look_commands[], view_commands[],
-    other_commands[];
+extern const CommandRow run_commands[], steer_commands[], look_commands[], seek_commands[],
+    break_commands[], time_commands[], view_commands[], other_commands[];
+
+/* What `step` and `next` do in the past: they replay. */
+bool time_forward(App *app, const Args *args, Result *result, Error *error);
+bool time_next(App *app, const Args *args, Result *result, Error *error);
 
 const CommandRow *command_find(const char *name, Error *error);
 
@@ -52,6 +57,9 @@ const CommandRow *command_parse(const App *app, char *line, Args *args, Error *e
 
 /* An id, with or without its #, or `.` for the cursor. */
 bool command_parse_node(const App *app, const char *word, NodeId *id, Error *error);
+
+/* A file's name with a leading ~/ expanded, since no shell has seen it. The caller frees it. */
+char *command_path(const char *path);
 
 void result_free(Result *result);
 

@@ -44,7 +44,7 @@ static void offer_commands(void)
 static void offer_nodes(void)
 {
     for (size_t id = 0;
-         id < editing.app->state.tree.nodes.count && editing.offers.count < MOST_NODE_IDS; id++) {
+         id < editing.app->state->tree.nodes.count && editing.offers.count < MOST_NODE_IDS; id++) {
         char digits[24];
         snprintf(digits, sizeof digits, "%zu", id);
         offer(digits);
@@ -74,6 +74,8 @@ static void offer_first_word(const char *command)
         offer(exporter_table[i].name);
     if (string_equal(command, "cursor"))
         offer_all(motion_names);
+    if (string_equal(command, "view"))
+        offer_all((const char *[]){"tree", "events", NULL});
     if (string_equal(command, "speed"))
         offer_all((const char *[]){"max", "slower", "faster", NULL});
 }
@@ -91,6 +93,8 @@ static bool offer_after(char *before)
 
     if (!*name || string_starts(kind, "COMMAND"))
         offer_commands();
+    else if (row && strstr(row->usage, "EXPR"))
+        offer_all(condition_words);
     else if (string_starts(kind, "NODE"))
         offer_nodes();
     else if (string_starts(kind, "VALUE"))

@@ -1,18 +1,22 @@
 /* `prism` and `prism open`: the screen where there can be one, and line mode otherwise. */
+#include "sessions/folder.h"
 #include "tui/explorer.h"
 #include "tui/launch.h"
 #include "tui/line_mode.h"
 #include "tui/output.h"
+#include "tui/picker.h"
 #include "tui/subcommands.h"
 #include "tui/terminal.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
-/* After a problem or a script has been piped in, the keys can still come from the terminal. */
+/* After a problem or a trace has been piped in, the keys can still come from the terminal. */
 static void take_back_terminal(const Invocation *invocation)
 {
-    if (!string_equal(invocation->file, "-") || !isatty(STDOUT_FILENO))
+    bool piped = string_equal(invocation->file, "-") ||
+                 (invocation->operands.count && string_equal(invocation->operands.at[0], "-"));
+    if (!piped || !isatty(STDOUT_FILENO))
         return;
     int fd = open("/dev/tty", O_RDWR | O_CLOEXEC);
     if (fd >= 0) {
@@ -43,11 +47,98 @@ static int explore(App *app, const Invocation *invocation, bool launched)
 int explore_run(Invocation *invocation, Error *error)
 {
     App app;
-    return explore(&app, invocation, launch_new(&app, invocation, true, error));
+    return explore(&app, invocation, launch_new(&app, invocation, error));
+}
+
+static int explore_item(const Invocation *invocation, const Import *import, size_t index,
+                        Error *error)
+{
+    App app;
+    return explore(&app, invocation, launch_import(&app, invocation, import, index, error));
+}
+
+/* Quitting a tree goes back to the list, unless the one session file named has been used up. */
+static int browse(const Invocation *invocation, const Import *import, Error *error)
+{
+    Config config;
+    int status = config_load(&config, error) ? EXIT_DONE : EXIT_ON_ERROR;
+    Preferences preferences = preferences_merge(invocation->preferences, &config.preferences);
+    char *title = string_format("%s: %s", invocation->operands.at[0], import_format(import));
+    Menu menu = picker_menu(import, title);
+    size_t index;
+    while (status == EXIT_DONE && picker_choose(&menu, &preferences, &index)) {
+        status = explore_item(invocation, import, index, error);
+        if (invocation->destination.path || signals_take().ending)
+            break;
+    }
+    menu_free(&menu);
+    free(title);
+    config_free(&config);
+    return status;
+}
+
+static int open_import(const Invocation *invocation, const Import *import, Error *error)
+{
+    size_t index = 0;
+    if (invocation->item && !import_find(import, invocation->item, &index, error))
+        return EXIT_ON_ERROR;
+    if (invocation->item || import_has_one_problem(import))
+        return explore_item(invocation, import, index, error);
+    take_back_terminal(invocation);
+    if (!invocation->plain && !invocation->json && terminal_is_capable())
+        return browse(invocation, import, error);
+    picker_print(import, invocation->json);
+    fail(error, "%s holds %zu items; choose one with --item", invocation->operands.at[0],
+         import_count(import));
+    return EXIT_ON_ERROR;
+}
+
+static int open_session(const Invocation *invocation, const char *path, Error *error)
+{
+    if (invocation->item || invocation->fields) {
+        fail(error, "%s is a session, which holds one search; leave out --item and --fields", path);
+        return EXIT_ON_ERROR;
+    }
+    App app;
+    bool launched = launch_saved(&app, invocation, path, error);
+    if (launched && invocation->operands.count > 1) {
+        char *line = string_format("compare %s", invocation->operands.at[1]);
+        app_script(&app, line);
+        free(line);
+    }
+    return explore(&app, invocation, launched);
+}
+
+static int open_latest(const Invocation *invocation, Error *error)
+{
+    SavedList saved = folder_list();
+    int status = saved.count ? open_session(invocation, saved.at[0].path, error) : EXIT_ON_ERROR;
+    if (!saved.count)
+        fail(error, "there is no saved session yet; name a file, or run `prism` to make one");
+    saved_list_free(&saved);
+    return status;
 }
 
 int open_run(Invocation *invocation, Error *error)
 {
     App app;
-    return explore(&app, invocation, launch_saved(&app, invocation, error));
+    size_t files = invocation->operands.count;
+    if (invocation->follow && files != 1) {
+        fail(error, "usage: prism open --follow FILE");
+        return EXIT_ON_ERROR;
+    }
+    if (invocation->follow)
+        return explore(&app, invocation, launch_following(&app, invocation, error));
+    if (!files)
+        return open_latest(invocation, error);
+
+    const char *path = invocation->operands.at[0];
+    if (files > 1 || replay_recognises(path))
+        return open_session(invocation, path, error);
+    Import *import = import_read(path, invocation->fields, error);
+    if (!import)
+        return EXIT_ON_ERROR;
+    int status = open_import(invocation, import, error);
+    import_free(import);
+    return status;
 }

@@ -9,7 +9,6 @@
 #include "tui/prompt.h"
 #include "tui/signals.h"
 
-#include <poll.h>
 #include <unistd.h>
 
 enum {
@@ -36,7 +35,7 @@ static void add_key_hint(App *app, const char *command, const char *what)
 /* Why the search stopped by itself, and what can be done next. */
 static void announce_stop(App *app)
 {
-    const State *state = &app->state;
+    const State *state = app->state;
     Page *message = &app->view.message;
     clear_message(&app->view);
     if (state->stopped == STOP_FAILED) {
@@ -46,6 +45,10 @@ static void announce_stop(App *app)
     }
     page_addf(message, STYLE_STRONG, "Stopped: %s.",
               state->stop_reason ? state->stop_reason : "paused");
+    if (state->stopped == STOP_BREAK) {
+        add_key_hint(app, "toggle", "continues.");
+        return;
+    }
     if (votes_winner(state) != NODE_NONE)
         add_key_hint(app, "cursor best", "goes to the answer.");
     if (state->stopped != STOP_EXHAUSTED)
@@ -96,7 +99,8 @@ static void press(App *app, const Input *input)
     } else if (prompt_is_open()) {
         prompt_feed(input);
     } else {
-        const char *command = keymap_command(&app->config.keymap, input->name, app->view.title);
+        const char *command = keymap_command(&app->config.keymap, input->name,
+                                             app->view.title || app->view.list_events);
         clear_message(&app->view);
         if (command)
             app_type(app, command);
@@ -129,46 +133,47 @@ static void heed_signals(App *app)
     } else if (signals.ending) {
         app->quitting = true;
     }
-    if (signals.suspend)
-        terminal_suspend();
-    if (signals.suspend || signals.resized)
-        terminal_measure(&app->view.width, &app->view.height);
+    terminal_heed(signals, &app->view.width, &app->view.height);
 }
 
 static void draw(App *app)
 {
     View *view = &app->view;
     if (view->follow && !prompt_is_open())
-        outline_follow(view, &app->state, screen_outline_rows(view));
+        outline_follow(view, app->state, screen_outline_rows(view));
     view->now = clock_ms();
     view->typing = prompt_typing();
     keymap_hints(&app->config.keymap, view, &view->hints);
-    Grid grid = screen_draw(&app->state, view);
+    Grid grid = screen_draw(app->state, view);
     terminal_show(&grid);
     grid_free(&grid);
     view->typing = (Typing){0};
 }
 
-/* Sleeps until something happens. With nothing pending there is no timer, and so no CPU is used. */
 static bool wait_for_news(App *app, int timeout_ms)
 {
-    struct pollfd waits[] = {{STDIN_FILENO, app->asked ? 0 : POLLIN, 0},
-                             {engine_fd(app->engine), POLLIN, 0},
-                             {signals_fd(), POLLIN, 0}};
-    int ready = poll(waits, COUNT_OF(waits), timeout_ms);
-    app->quitting |= (waits[0].revents & (POLLHUP | POLLERR | POLLNVAL)) != 0;
-    return ready != 0;
+    struct pollfd input = {STDIN_FILENO, app->asked ? 0 : POLLIN, 0};
+    bool news = app_wait(app, &input, timeout_ms);
+    app->quitting |= (input.revents & ~POLLIN) != 0;
+    return news;
+}
+
+static void lend_terminal(App *app, bool away)
+{
+    terminal_lend(away);
+    if (!away)
+        terminal_measure(&app->view.width, &app->view.height);
 }
 
 static void begin(App *app)
 {
-    static const Front front = {present, observe, prompt_open};
+    static const Front front = {present, observe, prompt_open, lend_terminal};
     app->front = &front;
     prompt_begin(app);
     terminal_measure(&app->view.width, &app->view.height);
     if (app->notice.length)
         page_add(&app->view.message, STYLE_STRONG, app->notice.data);
-    else if (app->state.stopped != STOP_PAUSED)
+    else if (app->state->stopped != STOP_PAUSED)
         announce_stop(app);
     if (!app->models.endpoints[ROLE_POLICY])
         app_arrange(app, "speed %d", WATCHING_SPEED);

@@ -3,6 +3,8 @@
 #include "search/engine/catalog.h"
 #include "tui/preferences.h"
 
+#include <string.h>
+
 enum { TERM_WIDTH = 24 };
 
 static const char *const legend[][2] = {
@@ -14,6 +16,8 @@ static const char *const legend[][2] = {
     {"x", "pruned, by you or for its score"},
     {"~", "the same state as another node, so closed"},
     {"!", "it matches a fallacy"},
+    {"W", "the file's labellers marked it wrong"},
+    {"+", "you wrote it"},
     {"?", "a call about it failed"},
     {"━  ▸ +3", "the best line; a fold, and how many nodes it hides"},
     {"* ! \"", "in the memories: the entry matched the cursor's step or was taught by it; or was "
@@ -73,9 +77,28 @@ static void add_options(Page *page)
         add_row(page, TERM_WIDTH, preference_table[i].name, "", preference_table[i].help);
 }
 
+static void add_conditions(Page *page)
+{
+    static const char *const terms[][2] = {
+        {"prm q n uct depth id", "a number, compared by < <= = != >= or >; an unknown one fails"},
+        {"text ~ REGEX", "in any letter case; quote it if it holds ` and ` or ` or `"},
+        {"answer [~ REGEX]", "the step ends in an answer"},
+        {"fallacy [ENTRY]", "it matches or taught a fallacy, or that one"},
+        {"leader", "its answer leads the vote; for a breakpoint, has just taken the lead"},
+        {"error", "a call about it failed"},
+        {"pruned wrong suspect", "it is pruned; labelled wrong; one that `suspect` would go to"},
+        {"not and or ( )", "join them"},
+    };
+    page_add(page, STYLE_TITLE, "\nConditions\n");
+    for (size_t i = 0; i < COUNT_OF(terms); i++)
+        add_row(page, TERM_WIDTH, terms[i][0], "", terms[i][1]);
+}
+
 void help_command(Page *page, const CommandRow *row)
 {
     add_row(page, TERM_WIDTH, row->name, row->usage, row->help);
+    if (strstr(row->usage, "EXPR"))
+        add_conditions(page);
     if (string_equal(row->name, "set"))
         add_options(page);
     if (string_equal(row->name, "template")) {

@@ -20,9 +20,24 @@ static const struct {
     {{"q"}, "quit", "quit", "quit"},
     {{"f"}, "type fallacy .", "fallacy", "file the step as a fallacy"},
     {{":"}, "type", "command", "type a command"},
+    {{","}, "back", "back", "back one phase in time"},
+    {{"e"}, "edit .", "edit", "write your version of the step"},
     {{"F"}, "follow", "follow", "follow the search"},
     {{"Enter"}, "show .", "show", "the step in full"},
     {{"r"}, "restore .", NULL, "restore a pruned step"},
+    {{"U", "C-r"}, "redo", NULL, "redo"},
+    {{"A"}, "add .", NULL, "write a step under it"},
+    {{"v"}, "visit .", NULL, "send a rollout through it"},
+    {{"E"}, "expand .", NULL, "get new steps under it"},
+    {{"o"}, "only .", NULL, "search only under it"},
+    {{"S"}, "score .", NULL, "score the steps up to it"},
+    {{"!"}, "suspect", NULL, "the next suspect step"},
+    {{"d"}, "diff .", NULL, "beside the best trajectory"},
+    {{"B"}, "type break", NULL, "set a breakpoint"},
+    {{"\\"}, "type filter", NULL, "show only some steps"},
+    {{";"}, "forward", NULL, "forward one phase in time"},
+    {{"L"}, "live", NULL, "back to the present"},
+    {{"t"}, "view events", NULL, "the events and the timeline"},
     {{"<"}, "speed slower", NULL, "run slower"},
     {{">"}, "speed faster", NULL, "run faster"},
     {{"w"}, "why .", NULL, "why this step or another"},
@@ -133,18 +148,49 @@ const char *keymap_key(const KeyMap *keymap, const char *command)
     return NULL;
 }
 
+/* A hint's `key` here is a command, to be looked up. */
+static const Hint *special_hints(const View *view)
+{
+    static const Hint events[] = {
+        {"cursor up", "earlier"}, {"cursor down", "later"}, {"close", "see the tree then"},
+        {"live", "present"},      {"help", "help"},         {NULL, NULL}};
+    static const Hint past[] = {{"back", "back"},          {"forward", "forward"},
+                                {"next", "rollout"},       {"live", "present"},
+                                {"view events", "events"}, {"prune .", "prune, in a fork"},
+                                {"help", "help"},          {NULL, NULL}};
+    static const Hint imported[] = {
+        {"suspect", "next suspect"}, {"score .", "score"}, {"edit .", "edit"},
+        {"visit .", "search on"},    {"show .", "show"},   {"quit", "quit"},
+        {"type", "command"},         {"help", "help"},     {NULL, NULL}};
+    const State *live = view->live;
+    bool untouched = live && !live->rollouts && live->tree.nodes.count > 1;
+    return view->list_events ? events : view->past ? past : untouched ? imported : NULL;
+}
+
+static void add_hint(const KeyMap *keymap, const char *command, const char *label, HintList *hints)
+{
+    const char *key = keymap_key(keymap, command);
+    if (key && label)
+        VEC_PUSH(hints, (Hint){key, label});
+}
+
 void keymap_hints(const KeyMap *keymap, const View *view, HintList *hints)
 {
     static const Hint paging[] = {
         {"↑ ↓", "scroll"}, {"Space", "page down"}, {"q", "back to the tree"}};
+    const Hint *special = special_hints(view);
     hints->count = 0;
-    for (size_t i = 0; view->title && i < COUNT_OF(paging); i++)
-        VEC_PUSH(hints, paging[i]);
-    for (size_t i = 0; !view->title && i < COUNT_OF(defaults); i++) {
-        const char *key = keymap_key(keymap, defaults[i].command);
-        bool pauses = view->running && string_equal(defaults[i].command, "toggle");
-        if (key && defaults[i].hint)
-            VEC_PUSH(hints, (Hint){key, pauses ? "pause" : defaults[i].hint});
+    if (view->title) {
+        for (size_t i = 0; i < COUNT_OF(paging); i++)
+            VEC_PUSH(hints, paging[i]);
+    } else if (special) {
+        for (; special->key; special++)
+            add_hint(keymap, special->key, special->label, hints);
+    } else {
+        for (size_t i = 0; i < COUNT_OF(defaults); i++) {
+            bool pauses = view->running && string_equal(defaults[i].command, "toggle");
+            add_hint(keymap, defaults[i].command, pauses ? "pause" : defaults[i].hint, hints);
+        }
     }
 }
 

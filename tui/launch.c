@@ -2,9 +2,10 @@
 
 #include "search/domains/countdown/countdown.h"
 #include "search/domains/reasoning/reasoning.h"
-#include "sessions/folder.h"
 #include "sessions/problem.h"
+#include "tui/output.h"
 #include "tui/signals.h"
+#include "tui/travel.h"
 
 #include <langinfo.h>
 #include <string.h>
@@ -23,11 +24,13 @@ bool launch_wants_ascii(const Preferences *preferences)
 
 static bool prepare(App *app, const Invocation *invocation, Error *error)
 {
-    *app = (App){.state = state_new(), .json = invocation->json};
+    *app = (App){
+        .json = invocation->json, .live = state_new(), .past = state_new(), .state = &app->live};
     if (!config_load(&app->config, error))
         return false;
     app->preferences = preferences_merge(invocation->preferences, &app->config.preferences);
-    app->view = (View){PAPER_WIDTH, PAPER_HEIGHT, .ascii = launch_wants_ascii(&app->preferences)};
+    app->view = (View){PAPER_WIDTH, PAPER_HEIGHT, .ascii = launch_wants_ascii(&app->preferences),
+                       .history = &app->history, .live = &app->live};
     VEC_EACH(opening, &invocation->openings) {
         if (!opening->from_file)
             app_script(app, opening->text);
@@ -67,37 +70,49 @@ static const Domain *choose_domain(const Invocation *invocation, const Problem *
                                                        : &countdown_domain;
 }
 
-static EngineSetup setup_for(App *app)
+/* `needed` is false where there is something to look at without a model. */
+static bool open_models(App *app, const Options *options, bool needed, Error *error)
 {
-    EngineSetup setup = {.arena = &app->arena};
-    if (app->session)
-        setup.sink = session_sink(app->session);
-    memcpy(setup.endpoints, app->models.endpoints, sizeof setup.endpoints);
-    return setup;
+    const Preferences *preferences = &app->preferences;
+    if (needed || models_are_named(preferences) || preferences->models[ROLE_POLICY])
+        return models_require(preferences, error) &&
+               models_open(&app->models, preferences, options, error);
+    for (Seat seat = 0; seat < SEAT_COUNT; seat++)
+        if (!models_lack(preferences, seat) &&
+            !models_open_seat(&app->models, preferences, seat, options, error))
+            return false;
+    return true;
 }
 
+typedef enum { FOR_SOLVING, FOR_EXPLORING, FOR_IMPORTING } Purpose;
+
 static bool begin(App *app, const Invocation *invocation, const Domain *domain, const char *problem,
-                  bool lasting, Error *error)
+                  Purpose purpose, Error *error)
 {
     SettingList settings = {0};
+    if (purpose == FOR_IMPORTING && models_lack(&app->preferences, ROLE_SCORER))
+        VEC_PUSH(&settings, (Setting){"prm", "arith"});
     settings_layer(&settings, &app->config.settings, domain, NULL);
     bool ok = settings_layer(&settings, &invocation->settings, domain, error);
     Options options = options_for(domain, &settings);
     VEC_FREE(&settings);
 
     signals_install();
-    if (!ok || (domain->ask && !models_require(&app->preferences, error)))
+    bool needs_model = domain->ask && purpose != FOR_IMPORTING;
+    if (!ok || (needs_model && !models_require(&app->preferences, error)))
         return false;
-    if ((lasting || !invocation->destination.nowhere) &&
-        !(app->session = session_create(invocation->destination, problem, error)))
+    /* With no command to read it back, a search that is not to be recorded is stored nowhere. */
+    bool stored =
+        purpose != FOR_SOLVING || invocation->openings.count || !invocation->destination.nowhere;
+    if (stored && !(app->session = session_create(invocation->destination, problem, error)))
         return false;
-    if (domain->ask && !models_open(&app->models, &app->preferences, &options, error))
+    if (domain->ask && !open_models(app, &options, needs_model, error))
         return false;
-    EngineSetup setup = setup_for(app);
+    EngineSetup setup = app_setup(app);
     return (app->engine = engine_begin(&setup, domain->name, problem, &options, error)) != NULL;
 }
 
-bool launch_new(App *app, const Invocation *invocation, bool lasting, Error *error)
+bool launch_new(App *app, const Invocation *invocation, Error *error)
 {
     Problem problem = {0};
     Text posed = {0};
@@ -106,34 +121,69 @@ bool launch_new(App *app, const Invocation *invocation, bool lasting, Error *err
         ok = fail(error, "the problem is longer than the limit of %d MiB", TEXT_LIMIT >> 20);
     const Domain *domain = choose_domain(invocation, &problem);
     ok = ok && domain->pose(text_string(&problem.text), &posed, error) &&
-         begin(app, invocation, domain, text_string(&posed), lasting, error);
+         begin(app, invocation, domain, text_string(&posed),
+               invocation->subcommand->bit == FOR_SOLVE ? FOR_SOLVING : FOR_EXPLORING, error);
     text_free(&problem.text);
     text_free(&posed);
     return ok;
 }
 
-/* The replay fills the engine's state; this keeps the main thread's in step. */
-static bool mirror(void *context, const Event *event)
+static NodeId node_of_graft(const GraftList *grafts, uint64_t id)
 {
-    App *app = context;
-    state_apply(&app->state, event);
-    view_observe(&app->view, event, false);
+    NodeId node = NODE_ROOT;
+    VEC_EACH(graft, grafts) {
+        node += graft->id != GRAFT_ROOT;
+        if (graft->id == id && id != GRAFT_ROOT)
+            return node;
+    }
+    return NODE_ROOT;
+}
+
+bool launch_import(App *app, const Invocation *invocation, const Import *import, size_t index,
+                   Error *error)
+{
+    const Item *item = import_item(import, index);
+    if (!prepare(app, invocation, error) ||
+        !begin(app, invocation, &reasoning_domain, item->problem, FOR_IMPORTING, error))
+        return false;
+    GraftList grafts = {0};
+    uint64_t chosen = import_tree(import, index, &grafts);
+    NodeId cursor = node_of_graft(&grafts, chosen);
+    app_graft(app, grafts, item->gold);
+    app_arrange(app, "cursor %u", cursor);
+    text_addf(&app->notice, "item %s of %s: %s", item->id, import_format(import), item->summary);
     return true;
 }
 
-static bool open_session(App *app, const Invocation *invocation, State *state, Error *error)
+/* A search cannot begin without its problem, which is the file's first line. */
+static bool await_problem(Follower *follower, GraftList *grafts, Error *error)
 {
-    SavedList saved = invocation->operands.count ? (SavedList){0} : folder_list();
-    const char *path = invocation->operands.count ? invocation->operands.at[0]
-                       : saved.count              ? saved.at[0].path
-                                                  : NULL;
-    Replay replay = {state, &app->arena, mirror, app};
-    if (path)
-        app->session = session_open(path, invocation->destination, &replay, &app->notice, error);
-    else
-        fail(error, "there is no saved session yet; name a file, or run `prism` to make one");
-    saved_list_free(&saved);
-    return app->session != NULL;
+    for (bool told = false;; told = true) {
+        bool ok = follower_read(follower, grafts, error);
+        if (follower_problem(follower) && !ok)
+            output_notice("%s", error->message);
+        if (follower_problem(follower) || !ok)
+            return follower_problem(follower) != NULL;
+        if (follower_fd(follower) < 0 || signals_take().ending)
+            return fail(error, "no line without a parent came, so there is no problem to show");
+        if (!told)
+            output_notice("waiting for the first line");
+        struct pollfd waits[] = {{follower_fd(follower), POLLIN, 0}, {signals_fd(), POLLIN, 0}};
+        poll(waits, COUNT_OF(waits), -1);
+    }
+}
+
+bool launch_following(App *app, const Invocation *invocation, Error *error)
+{
+    GraftList grafts = {0};
+    signals_install();
+    bool ok = prepare(app, invocation, error) &&
+              (app->follower = follower_open(invocation->operands.at[0], error)) &&
+              await_problem(app->follower, &grafts, error) &&
+              begin(app, invocation, &reasoning_domain, follower_problem(app->follower),
+                    FOR_IMPORTING, error);
+    app_graft(app, grafts, NULL);
+    return ok;
 }
 
 /* A session keeps its own options. Those on the command line are changes to it, like any `set`. */
@@ -158,18 +208,17 @@ static bool resume(App *app, const Invocation *invocation, State *state, Error *
     VEC_FREE(&settings);
 
     signals_install();
-    if (ok && domain->ask &&
-        (models_are_named(&app->preferences) || app->preferences.models[ROLE_POLICY]))
-        ok = models_require(&app->preferences, error) &&
-             models_open(&app->models, &app->preferences, &options, error);
-    EngineSetup setup = setup_for(app);
-    return ok && (app->engine = engine_resume(&setup, state, error));
+    return ok && (!domain->ask || open_models(app, &options, false, error)) &&
+           travel_resume(app, state, error);
 }
 
-bool launch_saved(App *app, const Invocation *invocation, Error *error)
+bool launch_saved(App *app, const Invocation *invocation, const char *path, Error *error)
 {
     State state = state_new();
-    bool ok = prepare(app, invocation, error) && open_session(app, invocation, &state, error) &&
+    Replay replay = {.state = &state, .arena = &app->arena, .history = &app->history};
+    bool ok = prepare(app, invocation, error) &&
+              (app->session =
+                   session_open(path, invocation->destination, &replay, &app->notice, error)) &&
               resume(app, invocation, &state, error);
     state_free(&state);
     return ok;

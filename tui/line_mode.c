@@ -5,7 +5,6 @@
 #include "tui/signals.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -25,7 +24,8 @@ static void present_json(Result *result, const Error *error)
         result->json = cJSON_CreateObject();
         cJSON_AddFalseToObject(result->json, "ok");
         json_add_string(result->json, "error", error->message);
-    } else if (result->page.glyphs.count && cJSON_GetArraySize(result->json) == 1) {
+    } else if (result->page.glyphs.count &&
+               (!result->title || cJSON_GetArraySize(result->json) == 1)) {
         page_write(&result->page, false, &result->text);
         json_add_string(result->json, "message", text_string(&result->text));
     }
@@ -34,7 +34,7 @@ static void present_json(Result *result, const Error *error)
 
 static void present(App *app, const Order *order, Result *result, const Error *error)
 {
-    if (app->json) {
+    if (result->json) {
         present_json(result, error);
     } else if (error) {
         output_notice("%s", error->message);
@@ -134,12 +134,10 @@ void line_mode_run(App *app)
             input.prompting = true;
             rl_callback_handler_install("(prism) ", take_typed);
         }
-        struct pollfd waits[] = {{listening ? STDIN_FILENO : -1, POLLIN, 0},
-                                 {engine_fd(app->engine), POLLIN, 0},
-                                 {signals_fd(), POLLIN, 0}};
-        poll(waits, COUNT_OF(waits), -1);
-        if (waits[0].revents)
-            read_input(waits[0].revents);
+        struct pollfd typed = {listening ? STDIN_FILENO : -1, POLLIN, 0};
+        app_wait(app, &typed, -1);
+        if (typed.revents)
+            read_input(typed.revents);
         heed_signals(app);
     }
     if (input.interactive)

@@ -12,11 +12,6 @@
 /* A file larger than this is read only as far as its problem, so that the list comes at once. */
 enum { WHOLE_READ_BYTES = 8 << 20, PROBLEM_BYTES = 70, ANSWER_BYTES = 40 };
 
-static bool is_start(void *context, const Event *event)
-{
-    return event->type == EVENT_START;
-}
-
 typedef struct {
     const Saved *saved;
     const State *state; /* NULL if the file cannot be read */
@@ -84,8 +79,7 @@ int sessions_run(Invocation *invocation, Error *error)
         State state = state_new();
         Arena arena = {0};
         bool whole = saved->size <= WHOLE_READ_BYTES;
-        bool ok =
-            replay_file(saved->path, &(Replay){&state, &arena, whole ? NULL : is_start}, error);
+        bool ok = replay_file(saved->path, &(Replay){&state, &arena, .limit = !whole}, error);
         Summary summary = {saved, ok ? &state : NULL, ok ? NULL : error->message, whole};
         (invocation->json ? print_json : print_lines)(&summary);
         state_free(&state);

@@ -8,7 +8,6 @@
 #include "tui/subcommands.h"
 
 #include <inttypes.h>
-#include <poll.h>
 #include <unistd.h>
 
 enum { METER_MS = 500 };
@@ -26,7 +25,7 @@ static void present(App *app, const Order *order, Result *result, const Error *e
 
 static void show_progress(const App *app, Meter *meter)
 {
-    const State *state = &app->state;
+    const State *state = app->state;
     meter_show(meter, "searching", "rollout %u of %" PRId64 ", %zu nodes, %" PRId64 " calls, %d s",
                state->rollouts, state->options.rollouts, state->tree.nodes.count,
                state->ledger.total.calls, meter_seconds(meter));
@@ -40,8 +39,7 @@ static void wait_for_stop(App *app)
     for (app_pump(app); !app->quitting && !app_is_idle(app); app_pump(app)) {
         if (watched)
             show_progress(app, &meter);
-        struct pollfd waits[] = {{engine_fd(app->engine), POLLIN, 0}, {signals_fd(), POLLIN, 0}};
-        poll(waits, COUNT_OF(waits), watched ? METER_MS : -1);
+        app_wait(app, NULL, watched ? METER_MS : -1);
         app->quitting = signals_take().ending;
         meter_hide(&meter);
     }
@@ -51,17 +49,17 @@ static void wait_for_stop(App *app)
 static void print_solution(const App *app)
 {
     Page warnings = {0};
-    report_warnings(&warnings, &app->state);
+    report_warnings(&warnings, app->state);
     output_page(stderr, &warnings, app->view.ascii);
     page_free(&warnings);
     if (app->json) {
         cJSON *json = cJSON_CreateObject();
-        fields_status(json, &app->state, false, session_path(app->session));
+        fields_status(json, app->state, false, session_path(app->session));
         output_json(json);
         cJSON_Delete(json);
     } else {
         Page page = {0};
-        report_solution(&page, &app->state);
+        report_solution(&page, app->state);
         output_page(stdout, &page, app->view.ascii);
         page_free(&page);
     }
@@ -71,7 +69,7 @@ int solve_run(Invocation *invocation, Error *error)
 {
     static const Front front = {.present = present};
     App app;
-    if (!launch_new(&app, invocation, invocation->openings.count, error)) {
+    if (!launch_new(&app, invocation, error)) {
         app_close(&app);
         return EXIT_ON_ERROR;
     }
@@ -81,7 +79,7 @@ int solve_run(Invocation *invocation, Error *error)
     wait_for_stop(&app);
     if (!app.fault)
         print_solution(&app);
-    bool answered = votes_winner(&app.state) != NODE_NONE;
+    bool answered = votes_winner(app.state) != NODE_NONE;
     int status = app_close(&app);
     return status || answered ? status : EXIT_NO_ANSWER;
 }

@@ -1,7 +1,6 @@
 #include "tui/terminal.h"
 
 #include "search/base/utf8.h"
-#include "tui/signals.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -95,13 +94,24 @@ void terminal_close(void)
     text_free(&terminal.paste);
 }
 
-void terminal_suspend(void)
+void terminal_lend(bool away)
 {
-    mark_pastes(false);
-    endwin();
-    signals_suspend();
-    refresh();
-    mark_pastes(true);
+    mark_pastes(!away);
+    if (away)
+        endwin();
+    else
+        refresh();
+}
+
+void terminal_heed(Signals signals, int *width, int *height)
+{
+    if (signals.suspend) {
+        terminal_lend(true);
+        signals_suspend();
+        terminal_lend(false);
+    }
+    if (signals.suspend || signals.resized)
+        terminal_measure(width, height);
 }
 
 void terminal_measure(int *width, int *height)

@@ -3,6 +3,7 @@
 
 #include "render/grid.h"
 #include "tui/preferences.h"
+#include "tui/signals.h"
 
 typedef enum { INPUT_NONE, INPUT_KEY, INPUT_PASTE } InputType;
 
@@ -20,8 +21,11 @@ bool terminal_is_capable(void);
 bool terminal_open(const Preferences *preferences);
 void terminal_close(void);
 
-/* Gives the terminal back, stops the process, and takes the terminal again when it is continued. */
-void terminal_suspend(void);
+/* Gives the terminal up to another program, or takes it back. */
+void terminal_lend(bool away);
+
+/* Acts on Ctrl-Z and on resizing, and gives the size if it may have changed. */
+void terminal_heed(Signals signals, int *width, int *height);
 
 /* Asks the terminal for its size again, and has the next frame drawn whole. */
 void terminal_measure(int *width, int *height);

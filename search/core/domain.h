@@ -57,6 +57,9 @@ typedef struct {
     void (*describe)(const char *problem, Text *text);
     bool (*same_answer)(const char *a, const char *b);
 
+    /* Reads a step that the user wrote. */
+    bool (*accept)(const State *state, NodeId parent, const char *text, Step *step, Error *error);
+
     /* With no model: adds up to `branch` steps that `parent` lacks; true if no others are left. */
     bool (*propose)(const State *state, NodeId parent, Random *random, StepList *steps);
 

@@ -11,6 +11,9 @@ typedef enum {
     EVENT_SET,
     EVENT_TEMPLATE,
     EVENT_STOP,
+    EVENT_FOCUS,
+    EVENT_BREAK,
+    EVENT_UNBREAK,
     /* A rollout's progress. */
     EVENT_SELECT,
     EVENT_EXPAND,
@@ -26,6 +29,11 @@ typedef enum {
     EVENT_REWARD,
     EVENT_PRUNE,
     EVENT_RESTORE,
+    /* What another tool's file says. */
+    EVENT_GOLD,
+    EVENT_GIVEN,
+    EVENT_LABEL,
+    EVENT_ANSWER,
     /* The memories. */
     EVENT_ENTRY,
     EVENT_MERGE,
@@ -33,6 +41,7 @@ typedef enum {
     EVENT_DISTIL,
     EVENT_CONFLICT,
     EVENT_FORGET,
+    EVENT_RECALL,
     /* Calls to a model. */
     EVENT_CALL,
     EVENT_CUE,
@@ -41,6 +50,7 @@ typedef enum {
     /* The user's edits. */
     EVENT_EDIT,
     EVENT_UNDO,
+    EVENT_REDO,
     EVENT_TYPE_COUNT
 } EventType;
 
@@ -50,10 +60,24 @@ typedef enum {
     STOP_SETTLED,
     STOP_EXHAUSTED,
     STOP_FAILED,
+    STOP_BREAK,
 } StopReason;
 
 /* How a step ends its trajectory, if it does. The last two are a domain's exact verdicts. */
 typedef enum { END_NONE, END_ANSWER, END_SOLVED, END_DEAD } End;
+
+typedef enum { AUTHOR_SEARCH, AUTHOR_USER, AUTHOR_IMPORT } Author;
+
+/* What the people who labelled a data set said of a step. */
+typedef enum { LABEL_NONE, LABEL_RIGHT, LABEL_NEUTRAL, LABEL_WRONG } Label;
+
+/* Another tool's figures for a node, on its own scale. Each is NAN if it gave none. */
+typedef struct {
+    double visits, value, score;
+} Figures;
+
+/* The name under which the user's own score is filed. It overrules the scorers'. */
+#define USER_SCORER "you"
 
 typedef enum {
     PRUNE_USER,
@@ -82,6 +106,7 @@ typedef enum { REPLY_DONE, REPLY_RETRIED, REPLY_FAILED, REPLY_CANCELLED } ReplyO
 extern const char *const stop_names[], *const end_names[], *const prune_names[];
 extern const char *const kind_names[], *const origin_names[], *const effect_names[];
 extern const char *const matcher_names[], *const role_names[], *const outcome_names[];
+extern const char *const author_names[], *const label_names[];
 
 typedef struct {
     int64_t prompt, completion, cached;
@@ -92,6 +117,7 @@ typedef struct {
 typedef struct {
     EventType type;
     bool undoable; /* part of the user's latest edit */
+    bool redoable; /* part of the undoing of one */
     RolloutId rollout;
     NodeId node;
     EntryId entry;
@@ -108,11 +134,15 @@ typedef struct {
         } expand;
         struct {
             NodeId parent;
+            Author author;
             uint64_t key;
             End end;
             const char *answer;
             NodeId class; /* the first node with an equivalent answer; 0 if this is the first */
-        } made;
+        } made;           /* a node, or an answer */
+        Figures given;
+        Label label;
+        int64_t number; /* of a breakpoint */
         struct {
             PruneReason by;
             NodeId twin;
@@ -141,6 +171,11 @@ typedef struct {
         } paper; /* a request or a reply */
     };
 } Event;
+
+static inline bool event_is_move(const Event *event)
+{
+    return event->type >= EVENT_SELECT && event->type <= EVENT_ABANDON;
+}
 
 static inline bool event_is_paper(const Event *event)
 {

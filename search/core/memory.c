@@ -68,7 +68,12 @@ static Entry *entry_at(Memory *memory, EntryId id)
 
 static void add_entry(Memory *memory, const Event *event)
 {
-    const Entry *older = memory_find(memory, event->learnt.matcher, event->learnt.key);
+    /* A forgotten entry stays in its key's chain only if it is the user's, who may redo it. */
+    uint64_t key = hash_mix(event->learnt.key, event->learnt.matcher);
+    EntryId older = map_get(&memory->by_key, key);
+    while (older && entry_at(memory, older)->forgotten &&
+           entry_at(memory, older)->origin != ORIGIN_USER)
+        older = entry_at(memory, older)->same_key;
     Entry entry = {
         .id = event->entry,
         .text = event->text,
@@ -80,12 +85,12 @@ static void add_entry(Memory *memory, const Event *event)
         .bias = event->value,
         .node = event->node,
         .cue = event->learnt.cue,
-        .same_key = older ? older->id : 0,
+        .same_key = older,
         .seen = 1,
     };
     VEC_PUSH(&memory->entries, entry);
     VEC_PUSH(&memory->live, entry.id);
-    map_put(&memory->by_key, hash_mix(entry.key, entry.matcher), entry.id);
+    map_put(&memory->by_key, key, entry.id);
 }
 
 static void forget(Memory *memory, EntryId id)
@@ -104,6 +109,12 @@ static void forget(Memory *memory, EntryId id)
             return;
         }
     }
+}
+
+static void recall(Memory *memory, EntryId id)
+{
+    entry_at(memory, id)->forgotten = false;
+    VEC_PUSH(&memory->live, id);
 }
 
 /* Tells each entry that matched on a rollout's path how that rollout ended. */
@@ -145,6 +156,9 @@ void memory_apply(Memory *memory, const Tree *tree, const Event *event)
         break;
     case EVENT_FORGET:
         forget(memory, event->entry);
+        break;
+    case EVENT_RECALL:
+        recall(memory, event->entry);
         break;
     case EVENT_BACKUP:
         count_ending(memory, tree, event->node, event->value > SCORE_ONE / 2);

@@ -1,6 +1,9 @@
 #include "search/core/schema.h"
 
-const char *const stop_names[] = {"paused", "budget", "settled", "exhausted", "failed", NULL};
+const char *const stop_names[] = {"paused", "budget", "settled", "exhausted",
+                                  "failed", "break",  NULL};
+const char *const author_names[] = {"search", "user", "import", NULL};
+const char *const label_names[] = {"none", "right", "neutral", "wrong", NULL};
 const char *const end_names[] = {"none", "answer", "solved", "dead", NULL};
 const char *const prune_names[] = {"user", "scorer", "fallacy", "twin", NULL};
 const char *const kind_names[] = {"heuristic", "fallacy", NULL};
@@ -22,7 +25,7 @@ const char *const outcome_names[] = {"done", "retried", "failed", "cancelled", N
 #define ENTRY    MUST("entry", entry, ENTRY)
 #define CALL     MUST("call", call, CALL)
 #define REASON   MUST("reason", reason, TEXT)
-#define UNDOABLE MAY("undoable", undoable, FLAG)
+#define UNDOABLE MAY("undoable", undoable, FLAG), MAY("redoable", redoable, FLAG)
 
 const Schema schemas[EVENT_TYPE_COUNT] = {
     [EVENT_START]    = {"start",    {MUST("domain", name, TEXT), MUST("problem", text, TEXT)}},
@@ -30,7 +33,11 @@ const Schema schemas[EVENT_TYPE_COUNT] = {
                                      UNDOABLE}},
     [EVENT_TEMPLATE] = {"template", {MUST("name", name, TEXT), MAY("text", text, TEXT), UNDOABLE}},
     [EVENT_STOP]     = {"stop",     {ONE_OF("why", stop.why, stop_names, REQUIRED),
-                                     MAY("reason", reason, TEXT), MUST("ms", stop.ms, COUNT)}},
+                                     MAY("reason", reason, TEXT), MUST("ms", stop.ms, COUNT),
+                                     MAY("node", node, NODE)}},
+    [EVENT_FOCUS]    = {"focus",    {NODE, UNDOABLE}},
+    [EVENT_BREAK]    = {"break",    {MUST("number", number, COUNT), MUST("condition", text, TEXT)}},
+    [EVENT_UNBREAK]  = {"unbreak",  {MUST("number", number, COUNT)}},
 
     [EVENT_SELECT]   = {"select",   {FRESH("rollout", rollout, ROLLOUT), NODE}},
     [EVENT_EXPAND]   = {"expand",   {ROLLOUT, NODE, MAY("complete", expand.complete, FLAG)}},
@@ -44,10 +51,13 @@ const Schema schemas[EVENT_TYPE_COUNT] = {
                                      MUST("text", text, TEXT), MUST("key", made.key, KEY),
                                      ONE_OF("end", made.end, end_names, OPTIONAL),
                                      MAY("answer", made.answer, TEXT),
-                                     MAY("class", made.class, NODE)}},
+                                     MAY("class", made.class, NODE),
+                                     ONE_OF("author", made.author, author_names, OPTIONAL),
+                                     UNDOABLE}},
     [EVENT_REPEAT]   = {"repeat",   {NODE, MAY("call", call, CALL)}},
     [EVENT_SCORE]    = {"score",    {NODE, MUST("scorer", name, TEXT), MAY("score", value, SCORE),
-                                     MAY("reason", reason, TEXT), MAY("call", call, CALL)}},
+                                     MAY("reason", reason, TEXT), MAY("call", call, CALL),
+                                     UNDOABLE}},
     [EVENT_ERROR]    = {"error",    {NODE, MUST("source", name, TEXT), REASON,
                                      MAY("call", call, CALL)}},
     [EVENT_REWARD]   = {"reward",   {NODE, MUST("reward", value, SCORE)}},
@@ -55,6 +65,15 @@ const Schema schemas[EVENT_TYPE_COUNT] = {
                                      MAY("twin", prune.twin, NODE), UNDOABLE}},
     [EVENT_RESTORE]  = {"restore",  {NODE, ONE_OF("by", prune.by, prune_names, REQUIRED),
                                      MAY("reason", reason, TEXT), UNDOABLE}},
+
+    [EVENT_GOLD]     = {"gold",     {MUST("answer", text, TEXT)}},
+    [EVENT_GIVEN]    = {"given",    {NODE, MAY("text", text, TEXT), MAY("visits", given.visits, REAL),
+                                     MAY("value", given.value, REAL),
+                                     MAY("score", given.score, REAL)}},
+    [EVENT_LABEL]    = {"label",    {NODE, ONE_OF("label", label, label_names, REQUIRED),
+                                     MAY("reason", reason, TEXT)}},
+    [EVENT_ANSWER]   = {"answer",   {NODE, MUST("answer", made.answer, TEXT),
+                                     MAY("class", made.class, NODE)}},
 
     [EVENT_ENTRY]    = {"entry",    {FRESH("entry", entry, ENTRY),
                                      ONE_OF("kind", learnt.kind, kind_names, REQUIRED),
@@ -68,7 +87,8 @@ const Schema schemas[EVENT_TYPE_COUNT] = {
     [EVENT_MATCH]    = {"match",    {ENTRY, NODE, MAY("bias", value, BIAS)}},
     [EVENT_DISTIL]   = {"distil",   {ENTRY, MUST("into", pair.other, ENTRY), REASON}},
     [EVENT_CONFLICT] = {"conflict", {ENTRY, MUST("with", pair.other, ENTRY), REASON}},
-    [EVENT_FORGET]   = {"forget",   {ENTRY, REASON}},
+    [EVENT_FORGET]   = {"forget",   {ENTRY, REASON, UNDOABLE}},
+    [EVENT_RECALL]   = {"recall",   {ENTRY, UNDOABLE}},
 
     [EVENT_CALL]     = {"call",     {FRESH("call", call, CALL), NODE,
                                      ONE_OF("role", called.role, role_names, REQUIRED),
@@ -87,6 +107,7 @@ const Schema schemas[EVENT_TYPE_COUNT] = {
 
     [EVENT_EDIT]     = {"edit",     {MUST("command", text, TEXT)}},
     [EVENT_UNDO]     = {"undo",     {MUST("command", text, TEXT)}},
+    [EVENT_REDO]     = {"redo",     {MUST("command", text, TEXT)}},
 };
 /* clang-format on */
 

@@ -12,6 +12,7 @@ typedef enum {
     FIELD_CHOICE, /* an enum, stored by name */
     FIELD_SCORE,  /* from 0 to SCORE_ONE; if optional, SCORE_NONE too */
     FIELD_BIAS,   /* a Score of either sign */
+    FIELD_REAL,   /* double; NAN when it is left out */
     FIELD_TEXT,
     FIELD_BULK, /* text that stays on disk */
     FIELD_NODE,
@@ -36,7 +37,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    Field fields[12]; /* up to the first with no name */
+    Field fields[14]; /* up to the first with no name */
 } Schema;
 
 extern const Schema schemas[EVENT_TYPE_COUNT];

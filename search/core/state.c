@@ -20,6 +20,8 @@ void state_free(State *state)
     ledger_free(&state->ledger);
     VEC_FREE(&state->open);
     VEC_FREE(&state->undo);
+    VEC_FREE(&state->redo);
+    VEC_FREE(&state->breakpoints);
 }
 
 const Rollout *state_rollout(const State *state, RolloutId id)
@@ -54,12 +56,31 @@ const Event *state_last_edit(const State *state)
     return NULL;
 }
 
+const Event *state_last_undo(const State *state, size_t *count)
+{
+    const EventList *redo = &state->redo;
+    if (!redo->count || redo->at[redo->count - 1].type != EVENT_UNDO)
+        return NULL;
+    const Event *undo = &redo->at[redo->count - 1];
+    for (*count = 0; *count + 1 < redo->count && undo[-1 - (ptrdiff_t)*count].type != EVENT_UNDO;)
+        ++*count;
+    return undo;
+}
+
+const Breakpoint *state_breakpoint(const State *state, int64_t number)
+{
+    VEC_EACH(breakpoint, &state->breakpoints)
+        if (breakpoint->number == number)
+            return breakpoint;
+    return NULL;
+}
+
 /* The event that takes back an undoable one, which is yet to be applied. */
 static Event inverse_of(const State *state, const Event *event)
 {
     Event inverse = *event;
     Error never;
-    inverse.undoable = false;
+    inverse.undoable = inverse.redoable = false;
     switch (event->type) {
     case EVENT_SET:
         inverse.text = options_text(&state->options, option_find(event->name, &never));
@@ -67,6 +88,16 @@ static Event inverse_of(const State *state, const Event *event)
     case EVENT_TEMPLATE:
         inverse.text = state->templates[template_find(event->name, &never)->id];
         return inverse;
+    case EVENT_FOCUS:
+        inverse.node = state->focus;
+        return inverse;
+    case EVENT_SCORE:
+        inverse.value = node_user_score(&state->tree, tree_node(&state->tree, event->node));
+        return inverse;
+    case EVENT_NODE: /* ids are never reused, so a step can only be pruned */
+        return (Event){EVENT_PRUNE, .node = event->node, .prune.by = PRUNE_USER};
+    case EVENT_FORGET:
+        return (Event){EVENT_RECALL, .entry = event->entry};
     case EVENT_PRUNE:
         return (Event){EVENT_RESTORE, .node = event->node, .prune.by = event->prune.by};
     case EVENT_RESTORE:
@@ -135,23 +166,43 @@ static void apply_own(State *state, const Event *event)
     case EVENT_REPLY:
         state->ms = event->paper.ms;
         break;
-    case EVENT_EDIT:
-        VEC_PUSH(&state->undo, *event);
+    case EVENT_FOCUS:
+        state->focus = event->node;
         break;
-    case EVENT_UNDO:
-        state->undo.count = (size_t)(state_last_edit(state) - state->undo.at);
+    case EVENT_GOLD:
+        state->gold = event->text;
+        break;
+    case EVENT_BREAK:
+        VEC_PUSH(&state->breakpoints, (Breakpoint){++state->breakpoints_made, event->text});
+        break;
+    case EVENT_UNBREAK:
+        VEC_REMOVE(&state->breakpoints, (Breakpoint *)state_breakpoint(state, event->number));
         break;
     default:
         break;
     }
 }
 
+/* Keeps the two stacks. This comes first, since an inverse needs the state as it was. */
+static void track_edits(State *state, const Event *event)
+{
+    size_t count = 0;
+    if (event->undoable || event->redoable) {
+        Event inverse = inverse_of(state, event);
+        VEC_PUSH(event->undoable ? &state->undo : &state->redo, inverse);
+    } else if (event->type == EVENT_UNDO) {
+        state->undo.count = (size_t)(state_last_edit(state) - state->undo.at);
+        VEC_PUSH(&state->redo, *event);
+    } else if (event->type == EVENT_EDIT || event->type == EVENT_REDO) {
+        bool redone = event->type == EVENT_REDO && state_last_undo(state, &count);
+        state->redo.count = redone ? state->redo.count - count - 1 : 0;
+        VEC_PUSH(&state->undo, (Event){EVENT_EDIT, .text = event->text});
+    }
+}
+
 void state_apply(State *state, const Event *event)
 {
-    if (event->undoable) {
-        Event inverse = inverse_of(state, event);
-        VEC_PUSH(&state->undo, inverse);
-    }
+    track_edits(state, event);
     tree_apply(&state->tree, event);
     memory_apply(&state->memory, &state->tree, event);
     ledger_apply(&state->ledger, event);

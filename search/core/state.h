@@ -18,7 +18,15 @@ typedef struct {
 } Rollout;
 
 typedef struct {
+    int64_t number;
+    const char *condition;
+} Breakpoint;
+
+typedef VEC(Event) EventList;
+
+typedef struct {
     const char *domain;
+    const char *gold; /* an imported file's answer: for reports, and never for the search */
     Options options;
     const char *templates[TEMPLATE_COUNT]; /* the user's replacements; NULL where there is none */
     Tree tree;
@@ -26,7 +34,11 @@ typedef struct {
     Ledger ledger;
     RolloutId rollouts; /* how many have begun */
     VEC(Rollout) open;
-    VEC(Event) undo; /* each edit's EVENT_EDIT, then the inverses of what it did */
+    NodeId focus; /* where selection starts: the root, unless the user said `only` */
+    VEC(Breakpoint) breakpoints;
+    int64_t breakpoints_made;
+    EventList undo;  /* each edit's EVENT_EDIT, then the inverses of what it did */
+    EventList redo;  /* the inverses of what each undo did, then its EVENT_UNDO */
     Event last_move; /* the latest event of any rollout's progress; EVENT_START before the first */
     StopReason stopped; /* why it last stopped */
     const char *stop_reason;
@@ -51,6 +63,12 @@ bool state_uses_entry(const State *state, const Entry *entry);
 
 /* The EVENT_EDIT of the latest edit that stands, with its inverses after it; or NULL. */
 const Event *state_last_edit(const State *state);
+
+/* The same for the latest undo that can be redone: its EVENT_UNDO, with `*count` events before it.
+ */
+const Event *state_last_undo(const State *state, size_t *count);
+
+const Breakpoint *state_breakpoint(const State *state, int64_t number); /* or NULL */
 
 /* Adds every fact of the state as text, for debugging and for comparing two states. */
 void state_dump(const State *state, Text *text);

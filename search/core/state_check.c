@@ -43,7 +43,8 @@ static bool check_node(const State *state, const Event *event, Error *error)
 {
     if (tree_node(&state->tree, event->made.parent)->depth >= TREE_MAX_DEPTH)
         return fail(error, "the tree is deeper than the limit of %d", TREE_MAX_DEPTH);
-    if (tree_node(&state->tree, event->made.parent)->end != END_NONE)
+    if (tree_node(&state->tree, event->made.parent)->end != END_NONE &&
+        event->made.author != AUTHOR_IMPORT)
         return fail(error, "node %u ends its trajectory", event->made.parent);
     if (event->made.class && !tree_node(&state->tree, event->made.class)->answer)
         return fail(error, "node %u has no answer to share", event->made.class);
@@ -59,10 +60,12 @@ bool state_check(const State *state, const Event *event, Error *error)
         return fail(error, "`start` must be the first event, and come only once");
     if (!check_ids(state, event, error))
         return false;
-    if ((event->undoable || event->type == EVENT_UNDO) && !state_last_edit(state))
+    if ((event->undoable || event->redoable || event->type == EVENT_UNDO) &&
+        !state_last_edit(state))
         return fail(error, "no edit has begun");
 
     Options scratch;
+    size_t count;
     switch (event->type) {
     case EVENT_SET:
         scratch = state->options;
@@ -80,6 +83,22 @@ bool state_check(const State *state, const Event *event, Error *error)
                fail(error, "node %u has its reward already", event->node);
     case EVENT_NODE:
         return check_node(state, event, error);
+    case EVENT_ANSWER:
+        if (event->made.class && !tree_node(&state->tree, event->made.class)->answer)
+            return fail(error, "node %u has no answer to share", event->made.class);
+        return event->node != NODE_ROOT || fail(error, "the root cannot be an answer");
+    case EVENT_BREAK:
+        return event->number == state->breakpoints_made + 1 ||
+               fail(error, "the breakpoint is out of order");
+    case EVENT_UNBREAK:
+        return state_breakpoint(state, event->number) || fail(error, "there is no such breakpoint");
+    case EVENT_REDO:
+        return state_last_undo(state, &count) || fail(error, "there is nothing to redo");
+    case EVENT_FORGET:
+    case EVENT_RECALL:
+        return memory_entry(&state->memory, event->entry)->forgotten ==
+                   (event->type == EVENT_RECALL) ||
+               fail(error, "entry %u is like that already", event->entry);
     case EVENT_PRUNE:
     case EVENT_RESTORE:
         if (event->node == NODE_ROOT)

@@ -18,6 +18,10 @@ static void dump_node(const Tree *tree, const Node *node, Text *text)
     text_addf(text, " open %u below %u flags %d%d%d%d rollout %u call %u: %s => %s\n",
               node->open_children, node->descendants, node->evaluated, node->complete, node->closed,
               node->erred, node->rollout, node->call, node->text, or_dash(node->answer));
+    const Figures *given = node_given(tree, node);
+    text_addf(text, "  by %s label %s\n", author_names[node->author], label_names[node->label]);
+    if (given)
+        text_addf(text, "  given %a %a %a\n", given->visits, given->value, given->score);
     for (const Note *note = note_last(tree, node); note; note = note_previous(tree, note))
         text_addf(text, "  note %d %s %d entry %u: %s\n", (int)note->type, or_dash(note->source),
                   note->value, note->entry, or_dash(note->reason));
@@ -63,6 +67,10 @@ void state_dump(const State *state, Text *text)
     VEC_EACH(rollout, &state->open)
         text_addf(text, "rollout %u at %u after %d\n", rollout->id, rollout->node,
                   (int)rollout->done);
+    text_addf(text, "gold %s focus %u redo %zu\n", or_dash(state->gold), state->focus,
+              state->redo.count);
+    VEC_EACH(breakpoint, &state->breakpoints)
+        text_addf(text, "breakpoint %" PRId64 ": %s\n", breakpoint->number, breakpoint->condition);
     VEC_EACH(event, &state->undo)
         text_addf(text, "undo %d node %u entry %u: %s\n", (int)event->type, event->node,
                   event->entry, or_dash(event->text));

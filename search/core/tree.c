@@ -1,6 +1,35 @@
 /* Questions about the tree. What changes it is in tree_apply.c. */
 #include "search/core/tree.h"
 
+#include "search/base/text.h"
+
+#include <math.h>
+
+const Figures *node_given(const Tree *tree, const Node *node)
+{
+    return node->given ? &tree->givens.at[node->given - 1] : NULL;
+}
+
+Figures node_figures(const Tree *tree, const Node *node)
+{
+    Figures figures = node->given ? *node_given(tree, node) : (Figures){NAN, NAN, NAN};
+    if (node->visits || (node->author != AUTHOR_IMPORT && !node->given)) {
+        figures.visits = node->visits;
+        figures.value = node->visits ? node_mean(node) : NAN;
+    }
+    if (node->score != SCORE_NONE)
+        figures.score = score_to_real(node->score);
+    return figures;
+}
+
+Score node_user_score(const Tree *tree, const Node *node)
+{
+    for (const Note *note = note_last(tree, node); note; note = note_previous(tree, note))
+        if (note->type == NOTE_SCORE && string_equal(note->source, USER_SCORER))
+            return note->value;
+    return SCORE_NONE;
+}
+
 bool node_is_spent(const Tree *tree, const Node *node)
 {
     return node->end != END_NONE || node->complete || node->depth >= tree->depth ||
@@ -80,5 +109,6 @@ void tree_free(Tree *tree)
 {
     VEC_FREE(&tree->nodes);
     VEC_FREE(&tree->notes);
+    VEC_FREE(&tree->givens);
     VEC_FREE(&tree->answers);
 }

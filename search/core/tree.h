@@ -29,19 +29,22 @@ typedef struct {
     uint32_t last_note; /* see note_last() */
     RolloutId rollout;  /* the one that made it */
     CallId call;        /* likewise */
-    Score score;        /* the least of the scorers' opinions */
+    Score score;        /* the user's if there is one, or else the least of the scorers' */
     Score reward;       /* of the trajectory that it ends; frozen once set */
+    uint32_t given;     /* see node_given() */
     uint16_t depth;
+    uint8_t author; /* an Author */
+    uint8_t label;  /* a Label */
     uint8_t end;    /* an End */
     uint8_t prunes; /* a bit for each PruneReason */
     bool evaluated : 1, complete : 1, closed : 1;
     bool erred : 1; /* it has a note of an error */
 } Node;
 
-typedef enum { NOTE_SCORE, NOTE_ERROR, NOTE_MATCH, NOTE_TAUGHT } NoteType;
+typedef enum { NOTE_SCORE, NOTE_ERROR, NOTE_MATCH, NOTE_TAUGHT, NOTE_LABEL } NoteType;
 
-/* Something said about a node: a scorer's opinion, a failure, a memory entry that matched it or
- * one that it taught. */
+/* Something said about a node: a scorer's opinion, a failure, a label's reason, a memory entry that
+ * matched it or one that it taught. */
 typedef struct {
     const char *source, *reason; /* of a score or an error; a score may have no reason */
     NoteType type;
@@ -55,6 +58,7 @@ enum { TREE_MAX_DEPTH = 1000 };
 typedef struct {
     VEC(Node) nodes;
     VEC(Note) notes;
+    VEC(Figures) givens;
     VEC(NodeId) answers;            /* the nodes that have one, oldest first */
     uint32_t depth, max_expansions; /* the options that decide when a node is spent */
     uint32_t deepest;
@@ -81,6 +85,16 @@ static inline double node_mean(const Node *node)
 {
     return score_to_real(node->rewards) / node->visits;
 }
+
+/* What another tool's file gave for a node, or NULL. It is shown, and never used in the search. */
+const Figures *node_given(const Tree *tree, const Node *node);
+
+/* N, Q and PRM for display: ours where we have them, or else those given. NAN is unknown, as the
+ * visits of an imported step are until a rollout of ours goes through it. */
+Figures node_figures(const Tree *tree, const Node *node);
+
+/* The score that the user gave it, or SCORE_NONE. */
+Score node_user_score(const Tree *tree, const Node *node);
 
 /* Whether it may have no more children. */
 bool node_is_spent(const Tree *tree, const Node *node);

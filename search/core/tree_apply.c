@@ -1,6 +1,10 @@
 /* How events change the tree. */
 #include "search/core/tree.h"
 
+#include "search/base/text.h"
+
+#include <math.h>
+
 static Node *node_at(Tree *tree, NodeId id)
 {
     return &tree->nodes.at[id];
@@ -74,6 +78,14 @@ static void link_child(Tree *tree, NodeId id)
     update_closed(tree, node->parent);
 }
 
+static void set_answer(Tree *tree, Node *node, const Event *event)
+{
+    if (!node->answer)
+        VEC_PUSH(&tree->answers, event->node);
+    node->answer = event->made.answer;
+    node->class = event->made.class ? event->made.class : event->node;
+}
+
 static void add_step(Tree *tree, const Event *event)
 {
     Node *node = add_node(tree, event->made.parent, event->text);
@@ -83,11 +95,9 @@ static void add_step(Tree *tree, const Event *event)
     node->end = (uint8_t)event->made.end;
     if (node->end == END_SOLVED || node->end == END_DEAD)
         node->reward = node->end == END_SOLVED ? SCORE_ONE : 0;
-    if (event->made.answer) {
-        node->answer = event->made.answer;
-        node->class = event->made.class ? event->made.class : event->node;
-        VEC_PUSH(&tree->answers, event->node);
-    }
+    node->author = (uint8_t)event->made.author;
+    if (event->made.answer)
+        set_answer(tree, node, event);
     link_child(tree, event->node);
 }
 
@@ -130,6 +140,30 @@ static void mark_evaluated(Tree *tree, NodeId id, RolloutId rollout)
     }
 }
 
+static void update_score(const Tree *tree, Node *node)
+{
+    node->score = node_user_score(tree, node);
+    if (node->score != SCORE_NONE)
+        return;
+    for (const Note *note = note_last(tree, node); note; note = note_previous(tree, note))
+        if (note->type == NOTE_SCORE && !string_equal(note->source, USER_SCORER))
+            node->score = score_least(node->score, note->value);
+}
+
+/* An update changes only what it names. */
+static void set_given(Tree *tree, Node *node, const Event *event)
+{
+    if (!node->given) {
+        VEC_PUSH(&tree->givens, (Figures){NAN, NAN, NAN});
+        node->given = (uint32_t)tree->givens.count;
+    }
+    Figures *given = &tree->givens.at[node->given - 1];
+    given->visits = isnan(event->given.visits) ? given->visits : event->given.visits;
+    given->value = isnan(event->given.value) ? given->value : event->given.value;
+    given->score = isnan(event->given.score) ? given->score : event->given.score;
+    node->text = event->text ? event->text : node->text;
+}
+
 static void change_node(Tree *tree, Node *node, const Event *event)
 {
     switch (event->type) {
@@ -148,8 +182,21 @@ static void change_node(Tree *tree, Node *node, const Event *event)
         node->samples++;
         break;
     case EVENT_SCORE:
-        node->score = score_least(node->score, event->value);
         add_note(tree, NOTE_SCORE, event);
+        update_score(tree, node);
+        break;
+    case EVENT_GIVEN:
+        set_given(tree, node, event);
+        break;
+    case EVENT_LABEL:
+        node->label = (uint8_t)event->label;
+        if (event->reason)
+            add_note(tree, NOTE_LABEL, event);
+        break;
+    case EVENT_ANSWER:
+        node->end = END_ANSWER;
+        set_answer(tree, node, event);
+        update_closed(tree, event->node);
         break;
     case EVENT_ERROR:
         node->erred = true;

@@ -2,15 +2,20 @@
 
 #include "search/base/hash.h"
 
-/* With no score on its path, a trajectory counts in full, unless that is because the scorers
- * failed: then it must not outvote those that they passed. */
-static Score trajectory_weight(const Tree *tree, NodeId id)
+/* A trajectory that no scorer has vouched for counts as `unscored`. */
+static Score trajectory_weight(const Tree *tree, NodeId id, Score unscored)
 {
-    const Node *end = tree_node(tree, id);
-    Score least = tree_least_score(tree, id);
-    if (least != SCORE_NONE && end->end != END_SOLVED)
-        return least;
-    return end->erred ? SCORE_ONE / 2 : SCORE_ONE;
+    Score least = tree_node(tree, id)->end == END_SOLVED ? SCORE_ONE : tree_least_score(tree, id);
+    return least == SCORE_NONE ? unscored : least;
+}
+
+/* In full where none has a score. Otherwise a half, so as not to outvote those that passed. */
+static Score unscored_weight(const Tree *tree)
+{
+    VEC_EACH(id, &tree->answers)
+        if (tree_least_score(tree, *id) > 0 && !tree_inherited_prunes(tree, *id))
+            return SCORE_ONE / 2;
+    return SCORE_ONE;
 }
 
 static int compare_candidates(const void *left, const void *right)
@@ -27,6 +32,7 @@ Tally tally_count(const State *state)
 {
     const Tree *tree = &state->tree;
     Tally tally = {0};
+    Score unscored = unscored_weight(tree);
     Map places = {0}, parents = {0};
     VEC_EACH(id, &tree->answers) {
         if (tree_inherited_prunes(tree, *id))
@@ -39,8 +45,8 @@ Tally tally_count(const State *state)
             map_put(&places, node->class, place);
         }
         Candidate *candidate = &tally.candidates.at[place - 1];
-        Score weight = trajectory_weight(tree, *id);
-        if (weight > trajectory_weight(tree, candidate->best))
+        Score weight = trajectory_weight(tree, *id, unscored);
+        if (weight > trajectory_weight(tree, candidate->best, unscored))
             candidate->best = *id;
         candidate->votes += node->samples;
         candidate->weight += (int64_t)weight * node->samples;
@@ -97,4 +103,32 @@ Score votes_share(const State *state, NodeId id)
             share = score_from_real((double)candidate->votes / tally.votes);
     tally_free(&tally);
     return share;
+}
+
+/* Counting costs time, so it is done only after an event that could have moved a vote. */
+static bool could_move_votes(const State *state, const Event *event)
+{
+    const Node *node = tree_node(&state->tree, event->node);
+    switch (event->type) {
+    case EVENT_NODE:
+    case EVENT_ANSWER:
+        return node->answer != NULL;
+    case EVENT_REPEAT:
+    case EVENT_SCORE:
+    case EVENT_PRUNE:
+    case EVENT_RESTORE:
+        return node->answer || node->descendants;
+    default:
+        return false;
+    }
+}
+
+bool votes_leader_changed(const State *state, const Event *event, NodeId *leader, NodeId *winner)
+{
+    if (!state->tree.answers.count || !could_move_votes(state, event))
+        return false;
+    NodeId before = *leader;
+    *winner = votes_winner(state);
+    *leader = *winner == NODE_NONE ? 0 : tree_node(&state->tree, *winner)->class;
+    return *leader != before;
 }

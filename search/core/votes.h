@@ -30,3 +30,7 @@ bool votes_settled(const State *state);
 
 /* The share of the votes that agree with a node's answer. */
 Score votes_share(const State *state, NodeId id);
+
+/* Whether `event`, just applied, put a new answer in the lead. `*leader` is the caller's record of
+ * the leading class, 0 at first; `*winner` is as votes_winner() has it. */
+bool votes_leader_changed(const State *state, const Event *event, NodeId *leader, NodeId *winner);

@@ -2,6 +2,7 @@
  * relevant of each kind that the search has learnt, while there is room. */
 #include "search/engine/inside.h"
 
+#include "search/answers/answer.h"
 #include "search/base/words.h"
 
 enum { LEARNT_PER_KIND = 2 };
@@ -12,6 +13,19 @@ typedef struct {
 } Offer;
 
 typedef VEC(Offer) OfferList;
+
+/* A step may reach the final value without declaring it. As a cue, that would copy a vote. */
+static bool gives_away_an_answer(const Tree *tree, const char *text)
+{
+    Text value = {0};
+    bool gives = false;
+    if (tree->answers.count && answer_extract(text, &value))
+        VEC_EACH(id, &tree->answers)
+            gives |= tree_node(tree, *id)->class == *id &&
+                     answer_equal(tree_node(tree, *id)->answer, value.data);
+    text_free(&value);
+    return gives;
+}
 
 static bool is_worth_offering(const State *state, const Entry *entry, NodeId parent)
 {
@@ -25,7 +39,7 @@ static bool is_worth_offering(const State *state, const Entry *entry, NodeId par
     /* A step on this path is in the prompt already, and a child's would only be copied. */
     return !entry->conflicts_with && !tree_is_within(tree, parent, entry->node) &&
            tree_node(tree, entry->node)->parent != parent &&
-           !tree_inherited_prunes(tree, entry->node);
+           !tree_inherited_prunes(tree, entry->node) && !gives_away_an_answer(tree, entry->text);
 }
 
 static int compare_offers(const void *left, const void *right)

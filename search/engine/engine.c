@@ -30,6 +30,8 @@ void emit(Engine *engine, Event event)
     state_apply(&engine->state, &event);
     post(engine, (Message){MESSAGE_EVENT, .event = event});
 
+    breaks_hear(engine, &event);
+
     Error never;
     if (event.type == EVENT_SET)
         scorers_parse(engine->state.options.prm, engine->domain, &engine->scorers, &never);
@@ -62,39 +64,61 @@ static void publish(Engine *engine)
     eventfd_write(engine->bell, 1);
 }
 
-static bool obey(Engine *engine, const Command *command, Text *report, Error *error)
+static bool halt(Engine *engine, const Command *command, Text *report, Error *error)
 {
-    switch (command->type) {
-    case COMMAND_QUIT:
-        engine->quitting = true;
+    engine->quitting = command->type == COMMAND_QUIT;
+    if (engine->quitting)
         jobs_cancel(engine, NODE_ROOT);
-        goal_stop(engine, STOP_PAUSED, NULL);
-        return true;
-    case COMMAND_PAUSE:
-        goal_stop(engine, STOP_PAUSED, NULL);
-        return true;
-    case COMMAND_SPEED:
-        engine->speed = command->count;
-        engine->due = 0;
-        if (engine->speed)
-            text_addf(report, "%" PRId64 " phase%s a second", engine->speed,
-                      plural((uint64_t)engine->speed));
-        else
-            text_add(report, "flat out");
-        return true;
-    case COMMAND_RUN:
-    case COMMAND_STEP:
-    case COMMAND_NEXT:
-        return goal_set(engine, command, error) && flush(engine, error);
-    default:
-        return edit_obey(engine, command, report, error) && flush(engine, error);
-    }
+    goal_stop(engine, STOP_PAUSED, NULL);
+    return true;
 }
 
-static void command_free(const Command *command)
+static bool set_speed(Engine *engine, const Command *command, Text *report, Error *error)
+{
+    engine->speed = command->count;
+    engine->due = 0;
+    if (engine->speed)
+        text_addf(report, "%" PRId64 " phase%s a second", engine->speed,
+                  plural((uint64_t)engine->speed));
+    else
+        text_add(report, "flat out");
+    return true;
+}
+
+static bool obey(Engine *engine, const Command *command, Text *report, Error *error)
+{
+    static Obey *const works[] = {
+        [COMMAND_PAUSE] = halt,
+        [COMMAND_QUIT] = halt,
+        [COMMAND_SPEED] = set_speed,
+        [COMMAND_GRAFT] = grafting_obey,
+        [COMMAND_BREAK] = breaks_obey,
+        [COMMAND_UNBREAK] = breaks_obey,
+        [COMMAND_PRUNE] = edit_prune,
+        [COMMAND_RESTORE] = edit_restore,
+        [COMMAND_ONLY] = edit_only,
+        [COMMAND_SCORE] = write_score,
+        [COMMAND_ADD] = write_step,
+        [COMMAND_EDIT] = write_step,
+        [COMMAND_INJECT] = write_heuristic,
+        [COMMAND_FALLACY] = write_fallacy,
+        [COMMAND_SET] = edit_set,
+        [COMMAND_TEMPLATE] = edit_template,
+        [COMMAND_UNDO] = edit_undo,
+        [COMMAND_REDO] = edit_redo,
+    };
+    if (command->node >= engine->state.tree.nodes.count)
+        return fail(error, "no node %u; `tree` lists them", command->node);
+    Obey *work = works[command->type];
+    bool ok = work ? work(engine, command, report, error) : goal_set(engine, command, error);
+    return ok && (work == halt || work == set_speed || flush(engine, error));
+}
+
+static void command_free(Command *command)
 {
     free((char *)command->name);
     free((char *)command->text);
+    grafts_free(&command->grafts);
 }
 
 static void obey_all(Engine *engine)
@@ -185,6 +209,7 @@ Engine *engine_resume(const EngineSetup *setup, State *state, Error *error)
         scorers_parse(engine->state.options.prm, engine->domain, &engine->scorers, error)) {
         for (NodeId id = 1; id < engine->state.tree.nodes.count; id++)
             recall_first(engine, id);
+        breaks_load(engine);
         if (start_thread(engine, error))
             return engine;
     }
@@ -249,6 +274,8 @@ void engine_free(Engine *engine)
     VEC_FREE(&engine->jobs);
     VEC_FREE(&engine->walks);
     map_free(&engine->firsts);
+    map_free(&engine->grafted);
+    breaks_free(engine);
     state_free(&engine->state);
     free(engine);
 }

@@ -4,6 +4,8 @@
 #pragma once
 
 #include "search/base/arena.h"
+#include "search/core/graft.h"
+#include "search/core/scorer.h"
 #include "search/core/state.h"
 #include "search/llm/endpoint.h"
 
@@ -22,22 +24,38 @@ typedef struct {
 typedef struct {
     Arena *arena;                    /* for the text of events */
     Sink sink;                       /* all zeros for none */
-    Endpoint *endpoints[ROLE_COUNT]; /* NULL where no model was named */
+    Endpoint *endpoints[SEAT_COUNT]; /* NULL where no model was named */
 } EngineSetup;
 
 typedef enum {
-    COMMAND_RUN,   /* `count` more rollouts; if 0, to the budget */
-    COMMAND_STEP,  /* `count` phases, one rollout at a time */
-    COMMAND_NEXT,  /* `count` rollouts, one at a time */
-    COMMAND_PAUSE, /* nothing new starts; replies already asked for are kept */
-    COMMAND_SPEED, /* `count` phases a second while running; 0 is flat out */
+    /* These start the search. */
+    COMMAND_RUN,    /* `count` more rollouts; if 0, to the budget */
+    COMMAND_STEP,   /* `count` phases, one rollout at a time */
+    COMMAND_NEXT,   /* `count` rollouts, one at a time */
+    COMMAND_VISIT,  /* the same, through `node` */
+    COMMAND_EXPAND, /* new steps under `node`, scored */
+    COMMAND_RATE,   /* the scorers' opinions of the steps on the way to `node` */
+
+    COMMAND_PAUSE,   /* nothing new starts; replies already asked for are kept */
+    COMMAND_SPEED,   /* `count` phases a second while running; 0 is flat out */
+    COMMAND_BREAK,   /* on the condition `text` */
+    COMMAND_UNBREAK, /* number `count` */
+    COMMAND_GRAFT,   /* `grafts`; `text` is the gold answer, if there is one */
+
+    /* Edits. */
     COMMAND_PRUNE,
     COMMAND_RESTORE,
+    COMMAND_ONLY,
+    COMMAND_ADD,      /* `text` under `node` */
+    COMMAND_EDIT,     /* `text` beside `node` */
+    COMMAND_SCORE,    /* `node` scores `count` millionths */
     COMMAND_INJECT,   /* `text` */
     COMMAND_FALLACY,  /* `node`, and perhaps `text` */
     COMMAND_SET,      /* `name` to `text` */
     COMMAND_TEMPLATE, /* `name` to `text` */
     COMMAND_UNDO,
+    COMMAND_REDO,
+
     COMMAND_QUIT, /* engine_stop() sends this */
 } CommandType;
 
@@ -46,6 +64,7 @@ typedef struct {
     NodeId node;
     int64_t count;
     const char *name, *text;
+    GraftList grafts;
 } Command;
 
 typedef enum {
@@ -69,7 +88,7 @@ Engine *engine_begin(const EngineSetup *setup, const char *domain, const char *p
 /* Takes over `state` and goes on from it, paused. It stores nothing until told to do something. */
 Engine *engine_resume(const EngineSetup *setup, State *state, Error *error);
 
-/* Copies what it needs of `command`. */
+/* Copies the command's strings, and takes over its grafts. */
 void engine_send(Engine *engine, const Command *command);
 
 /* A descriptor that is readable when there may be messages. */

@@ -1,12 +1,11 @@
 /* The expand phase: new steps under a node, from the domain itself or from a model. */
 #include "search/engine/inside.h"
 
-/* The first node with an equivalent answer, or 0. */
-static NodeId answer_class(const Engine *engine, const char *answer)
+NodeId answer_class(const Engine *engine, const char *answer)
 {
     VEC_EACH(id, &engine->state.tree.answers) {
         const Node *node = node_of(engine, *id);
-        if (node->class == *id && engine->domain->same_answer(node->answer, answer))
+        if (answer && node->class == *id && engine->domain->same_answer(node->answer, answer))
             return *id;
     }
     return 0;
@@ -25,8 +24,8 @@ static void add_step(Engine *engine, NodeId parent, RolloutId rollout, CallId ca
     const char *answer = step->answer.length ? step->answer.data : NULL;
     emit(engine, (Event){EVENT_NODE, .node = id, .rollout = rollout, .call = call,
                          .text = text_string(&step->text),
-                         .made = {parent, step->key, step->end, answer,
-                                  answer ? answer_class(engine, answer) : 0}});
+                         .made = {parent, AUTHOR_SEARCH, step->key, step->end, answer,
+                                  answer_class(engine, answer)}});
     recall_first(engine, id);
     if (step->flaw.length) {
         emit(engine,

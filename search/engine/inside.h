@@ -1,18 +1,21 @@
 /* What the engine's files share. All of it runs on the engine's thread.
  *
  *   engine.c   the thread and its two queues      jobs.c     calls to models, within the budgets
- *   goal.c     running, and when to stop          cues.c     which entries go into a prompt
+ *   goal.c     running; stop.c, stopping          cues.c     which entries go into a prompt
  *   walk.c     a rollout, phase by phase          recall.c   what the memories say of a new step
  *   expand.c   new steps                          learn.c    what a step teaches them
  *   evaluate.c their scores and rewards           manager.c  merge, distil, flag, evict
- *   edits.c    the user's changes, and undo
+ *   edits.c    pruning, options, undo             breaks.c   breakpoints
+ *   writing.c  the user's steps and entries       grafting.c other tools' steps
  */
 #pragma once
 
 #include "search/base/queue.h"
+#include "search/core/condition.h"
 #include "search/engine/catalog.h"
 #include "search/engine/engine.h"
 #include "search/llm/client.h"
+#include "search/prm/panel.h"
 
 /* The engine's side of an open rollout. */
 typedef struct {
@@ -22,6 +25,7 @@ typedef struct {
     bool working;  /* `next` has begun, and waits for its jobs */
     bool complete; /* the expansion under way left the domain nothing more to offer */
     bool retried;  /* it is expanding this node a second time */
+    bool brief;    /* it ends after one expansion */
     Random random;
 } Walk;
 
@@ -43,7 +47,7 @@ struct Job {
     RolloutId rollout; /* the one that waits for it; 0 for the Memory Manager */
     NodeId node;
     uint32_t seed;
-    const Scorer *scorer;
+    Query query;       /* of a scorer's job */
     EntryList entries; /* those in its prompt */
     CallId call;
     Transfer *transfer; /* NULL while it waits */
@@ -54,6 +58,8 @@ struct Job {
 typedef struct {
     bool running;
     CommandType type;
+    NodeId node;     /* for `visit` and `expand` */
+    RolloutId first; /* the rollouts before this one are left as they are */
     int64_t left;    /* phases for `step`, rollouts for `next` */
     int64_t last;    /* for `run N`, the last rollout to begin; 0 follows the budget */
     bool may_settle; /* it is to stop once the answer is settled */
@@ -61,6 +67,14 @@ typedef struct {
     int64_t since;   /* when it began to run, by the clock */
     int64_t ms_before;
 } Goal;
+
+typedef struct {
+    VEC(Condition *) conditions; /* one for each of the state's breakpoints */
+    Map struck;                  /* which have stopped at which nodes */
+    NodeId leader;
+    char *reason; /* of the stop that is due, or NULL */
+    NodeId node;
+} Breaks;
 
 struct Engine {
     State state;
@@ -73,7 +87,9 @@ struct Engine {
     VEC(Walk) walks;
     size_t turn; /* whose turn it is among them */
     Map firsts;  /* from a puzzle's state to the node that reached it first */
-    bool tidy;   /* what an earlier process left open has been closed */
+    Map grafted; /* from another tool's ids to ours */
+    Breaks breaks;
+    bool tidy; /* what an earlier process left open has been closed */
 
     Client *client;
     VEC(Job *) jobs; /* oldest first */
@@ -102,27 +118,42 @@ static inline const Node *node_of(const Engine *engine, NodeId id)
 bool goal_set(Engine *engine, const Command *command, Error *error);
 int goal_pursue(Engine *engine);
 void goal_stop(Engine *engine, StopReason why, const char *reason);
-void goal_count_ending(Engine *engine);
+void goal_stop_at(Engine *engine, StopReason why, const char *reason, NodeId id);
+void goal_count_ending(Engine *engine, RolloutId rollout);
 int64_t goal_ms(const Engine *engine);
 bool goal_allows(const Engine *engine, RolloutId rollout); /* to go on now */
 
+bool goal_is_met(const Engine *engine);
+bool goal_has_rollouts_left(const Engine *engine);
+NodeId goal_start(const Engine *engine);     /* where its rollouts begin their selection */
+const Walk *goal_walk(const Engine *engine); /* the oldest open rollout that it covers, or NULL */
+
+/* stop.c */
+bool stop_if_done(Engine *engine);
+bool stop_at_limit(Engine *engine, const char *name);
+int64_t stop_ms_left(const Engine *engine);
+
 /* walk.c. Both return whether a phase was finished. They invalidate Walk pointers. */
-bool walk_begin(Engine *engine);
+bool walk_begin(Engine *engine, NodeId from, bool brief);
 bool walk_advance(Engine *engine, Walk *walk);
 void walks_abandon(Engine *engine, NodeId within, const char *reason);
+void walks_abandon_outside(Engine *engine, NodeId within);
 void walks_tidy(Engine *engine);
 
 /* expand.c, evaluate.c */
+NodeId answer_class(const Engine *engine, const char *answer); /* 0 if it is new, or NULL */
 void expand_begin(Engine *engine, Walk *walk);
 void evaluate_begin(Engine *engine, const Walk *walk);
+void evaluate_node(Engine *engine, NodeId id, RolloutId rollout); /* 0 outside any rollout */
 
 /* jobs.c. jobs_launch() names the budget that holds every job back, or returns NULL. */
 void jobs_add(Engine *engine, Job job);
 const char *jobs_launch(Engine *engine);
 bool jobs_awaited_by(const Engine *engine, RolloutId rollout);
-void jobs_cancel(Engine *engine, NodeId within);   /* all about that subtree */
+void jobs_cancel(Engine *engine, NodeId within); /* all about that subtree */
+void jobs_cancel_for(Engine *engine, RolloutId rollout);
 void jobs_recall(Engine *engine);                  /* cancels their calls, but keeps them waiting */
-int jobs_context(const Engine *engine, Role role); /* 0 if unknown */
+int jobs_context(const Engine *engine, Seat seat); /* 0 if unknown */
 int64_t job_prompt_tokens(const ChatRequest *request);
 
 /* cues.c. Adds the notes for a prompt after `parent`, and lists their entries. */
@@ -132,16 +163,33 @@ void cues_word(const State *state, NodeId parent, int64_t room, Text *notes, Ent
 void recall_step(Engine *engine, NodeId id);
 void recall_repeat(Engine *engine, NodeId id);
 NodeId recall_first(Engine *engine, NodeId id);
-bool recall_reopen(Engine *engine);
+bool recall_reopen(Engine *engine, NodeId within);
 
 /* learn.c */
 void learn_from_score(Engine *engine, NodeId id, const Opinion *opinion);
 void learn_from_ending(Engine *engine, NodeId id);
 char *learn_lesson(const Node *node, const char *reason);
 
-/* manager.c. `entry` is an EVENT_ENTRY without its id; the result is the id that it ends up with.
- */
+/* manager.c. `entry` is an EVENT_ENTRY without its id. Returns the id that it ends up with. */
 EntryId manager_file(Engine *engine, Event entry);
 
+/* A command's work. What it adds to `report` goes back with its ack. */
+typedef bool Obey(Engine *engine, const Command *command, Text *report, Error *error);
+
 /* edits.c */
-bool edit_obey(Engine *engine, const Command *command, Text *report, Error *error);
+Obey edit_prune, edit_restore, edit_only, edit_set, edit_template, edit_undo, edit_redo;
+PRINTF_LIKE(2) void edit_begin(Engine *engine, const char *format, ...);
+void edit_emit(Engine *engine, Event event);
+void edit_withdraw(Engine *engine, NodeId id);
+void edit_unfocus(Engine *engine, NodeId id); /* widens `only` until it takes this node in */
+bool edit_check_step(NodeId id, Error *error);
+
+/* writing.c, grafting.c */
+Obey write_step, write_score, write_heuristic, write_fallacy, grafting_obey;
+
+/* breaks.c. breaks_stop() stops the search if a breakpoint has struck, and says whether it did. */
+Obey breaks_obey;
+void breaks_load(Engine *engine);
+void breaks_hear(Engine *engine, const Event *event);
+bool breaks_stop(Engine *engine);
+void breaks_free(Engine *engine);

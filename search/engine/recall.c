@@ -98,19 +98,19 @@ void recall_repeat(Engine *engine, NodeId id)
 }
 
 /* A scorer can be wrong. With nothing else left and no answer, its best reject gets a chance. */
-bool recall_reopen(Engine *engine)
+bool recall_reopen(Engine *engine, NodeId within)
 {
     const Tree *tree = &engine->state.tree;
-    while (tree_node(tree, NODE_ROOT)->closed) {
+    while (tree_node(tree, within)->closed) {
         VEC_EACH(id, &tree->answers)
-            if (!tree_inherited_prunes(tree, *id))
+            if (tree_is_within(tree, *id, within) && !tree_inherited_prunes(tree, *id))
                 return false;
         NodeId best = NODE_NONE;
         for (NodeId id = 1; id < tree->nodes.count; id++) {
             const Node *node = tree_node(tree, id);
             if (node->prunes == 1U << PRUNE_SCORER &&
                 (best == NODE_NONE || node->score > tree_node(tree, best)->score) &&
-                !tree_inherited_prunes(tree, node->parent))
+                tree_is_within(tree, id, within) && !tree_inherited_prunes(tree, node->parent))
                 best = id;
         }
         if (best == NODE_NONE)

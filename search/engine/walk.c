@@ -24,18 +24,21 @@ static void walk_end(Engine *engine, Walk *walk, Event event)
     event.node = walk->node;
     VEC_REMOVE(&engine->walks, walk);
     emit(engine, event);
-    goal_count_ending(engine);
+    goal_count_ending(engine, event.rollout);
 }
 
-bool walk_begin(Engine *engine)
+/* A brief walk expands `from` itself, whatever selection would say. */
+bool walk_begin(Engine *engine, NodeId from, bool brief)
 {
-    NodeId leaf = priority_leaf(&engine->state, NODE_ROOT);
+    NodeId leaf = brief ? from : priority_leaf(&engine->state, from);
     if (leaf == NODE_NONE)
         return false;
     RolloutId id = engine->state.rollouts + 1;
     emit(engine, (Event){EVENT_SELECT, .rollout = id, .node = leaf});
-    Walk walk = {.id = id, .random = {(uint64_t)engine->state.options.seed, id, 0}};
+    Walk walk = {.id = id, .brief = brief, .random = {(uint64_t)engine->state.options.seed, id, 0}};
     arrive(engine, &walk, leaf);
+    if (brief)
+        walk.next = PHASE_EXPAND;
     VEC_PUSH(&engine->walks, walk);
     return true;
 }
@@ -48,6 +51,9 @@ static double appeal(const Engine *engine, Walk *walk, const Node *node)
         return node->end == END_SOLVED ? INFINITY : -2;
     if (node->score == SCORE_NONE)
         return random_unit(&walk->random);
+    /* An answer can match no heuristic, and must not lose for that to a step that only restates. */
+    if (node->answer && state->options.heuristics)
+        return score_to_real(node->score) + state->options.bias;
     return score_to_real(node->score + memory_bias(&state->memory, &state->tree, node));
 }
 
@@ -104,11 +110,14 @@ static void finish_evaluation(Engine *engine, Walk *walk)
 {
     bool scored_itself = !node_of(engine, walk->node)->evaluated;
     emit(engine, (Event){EVENT_EVALUATE, .rollout = walk->id, .node = walk->node});
-    walk->next = PHASE_SELECT;
-    if (scored_itself && node_of(engine, walk->node)->closed)
+    const Node *node = node_of(engine, walk->node);
+    if (walk->brief)
+        walk_end(engine, walk,
+                 (Event){EVENT_ABANDON, .reason = "you asked only for the expansion"});
+    else if (scored_itself && node->closed)
         walk->next = PHASE_BACKUP;
-    else if (scored_itself)
-        walk->next = PHASE_EXPAND;
+    else
+        walk->next = scored_itself && !node->open_children ? PHASE_EXPAND : PHASE_SELECT;
 }
 
 static bool work(Engine *engine, Walk *walk)
@@ -148,6 +157,17 @@ void walks_abandon(Engine *engine, NodeId within, const char *reason)
     for (size_t i = engine->walks.count; i--;)
         if (tree_is_within(&engine->state.tree, engine->walks.at[i].node, within))
             walk_end(engine, &engine->walks.at[i], (Event){EVENT_ABANDON, .reason = reason});
+}
+
+void walks_abandon_outside(Engine *engine, NodeId within)
+{
+    for (size_t i = engine->walks.count; i--;) {
+        Walk *walk = &engine->walks.at[i];
+        if (tree_is_within(&engine->state.tree, walk->node, within))
+            continue;
+        jobs_cancel_for(engine, walk->id);
+        walk_end(engine, walk, (Event){EVENT_ABANDON, .reason = "the search was narrowed"});
+    }
 }
 
 void walks_tidy(Engine *engine)

@@ -96,8 +96,10 @@ static State stop_and_replay(Driver *driver)
     Error error;
     State replayed = state_new();
     assert_true(engine_stop(driver->engine, &error));
-    if (!session_replay(driver->session, &(Replay){&replayed, &driver->arena}, &error))
+    Session *copy = session_fork(driver->session, &(Replay){&replayed, &driver->arena}, &error);
+    if (!copy)
         fail_msg("%s", error.message);
+    session_close(copy, false);
     assert_same_state(engine_state(driver->engine), &driver->state);
     assert_same_state(engine_state(driver->engine), &replayed);
     engine_free(driver->engine);

@@ -4,6 +4,7 @@
 #include "search/base/random.h"
 #include "search/core/votes.h"
 #include "tests/unit/driver.h"
+#include "tests/unit/sample.h"
 
 static const char *const seeds[] = {"1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12"};
 
@@ -17,9 +18,10 @@ static Driver *begin(const char *puzzle, size_t round)
 
 static Command random_search(Random *random)
 {
-    static const CommandType types[] = {COMMAND_RUN, COMMAND_STEP, COMMAND_NEXT};
+    static const CommandType types[] = {COMMAND_RUN,   COMMAND_STEP,   COMMAND_NEXT, COMMAND_RUN,
+                                        COMMAND_VISIT, COMMAND_EXPAND, COMMAND_RATE};
     CommandType type = types[random_below(random, COUNT_OF(types))];
-    return (Command){type, .count = 1 + random_below(random, 7)};
+    return (Command){type, random_below(random, 12), 1 + random_below(random, 7)};
 }
 
 static Command random_edit(Random *random, const State *state)
@@ -31,6 +33,13 @@ static Command random_edit(Random *random, const State *state)
         {COMMAND_RESTORE},
         {COMMAND_FALLACY},
         {COMMAND_UNDO},
+        {COMMAND_UNDO},
+        {COMMAND_REDO},
+        {COMMAND_ONLY},
+        {COMMAND_SCORE, .count = SCORE_ONE},
+        {COMMAND_SCORE, .count = SCORE_ONE / 10},
+        {COMMAND_ADD, .text = "2 * 3 = 6"},
+        {COMMAND_EDIT, .text = "2 + 3 = 5"},
         {COMMAND_INJECT, .text = "make 6"},
         {COMMAND_SET, .name = "c", .text = "1.5"},
         {COMMAND_SET, .name = "depth", .text = "2"},
@@ -88,6 +97,34 @@ static void check_pruned_subtrees_rest(const Driver *driver)
     state_free(&state);
 }
 
+/* A walk through the history, hop by hop, must meet the state that a replay of the file gives. */
+static void check_time_travel(const Driver *driver)
+{
+    History history = {0};
+    State live = state_new(), past = state_new();
+    VEC_EACH(event, &driver->events) {
+        state_apply(&live, event);
+        history_add(&history, &live, event);
+    }
+    for (size_t from = 0, to; from < history.events.count; from = to) {
+        history_apply(&history, &past, from, to = history_move(&history, from, 97));
+        State replayed = state_new();
+        Arena arena = {0};
+        Error error;
+        Session *fork =
+            session_fork(driver->session, &(Replay){&replayed, &arena, .limit = to}, &error);
+        assert_non_null(fork);
+        assert_same_state(&past, &replayed);
+        session_close(fork, false);
+        state_free(&replayed);
+        arena_free(&arena);
+    }
+    assert_same_state(&past, &live);
+    state_free(&live);
+    state_free(&past);
+    history_free(&history);
+}
+
 TEST(every_copy_of_the_state_agrees_and_adds_up)
 {
     for (size_t round = 0; round < COUNT_OF(seeds); round++) {
@@ -105,16 +142,19 @@ TEST(every_copy_of_the_state_agrees_and_adds_up)
             check_totals(driver);
         }
         check_pruned_subtrees_rest(driver);
+        check_time_travel(driver);
         driver_end(driver);
     }
 }
 
-static char *statistics(const State *state)
+/* Of the first `count` nodes: undoing `add` leaves its node, pruned. */
+static char *statistics(const State *state, size_t count)
 {
     Text text = {0};
-    VEC_EACH(node, &state->tree.nodes)
-        text_addf(&text, "%u %lld %x %d\n", node->visits, (long long)node->rewards, node->prunes,
-                  node->closed);
+    for (const Node *node = state->tree.nodes.at; count--; node++)
+        text_addf(&text, "%u %lld %x %d %d\n", node->visits, (long long)node->rewards, node->prunes,
+                  node->closed, node->score);
+    text_addf(&text, "focus %u\n", state->focus);
     VEC_EACH(id, &state->memory.live)
         text_addf(&text, "entry %u\n", *id);
     for (size_t i = 0; i < OPTION_COUNT; i++)
@@ -134,11 +174,12 @@ TEST(undoing_every_edit_restores_the_statistics)
         Random random = {.seed = round};
         Driver *driver = begin("1 2 3 4 5 = 61", round);
         driver_do(driver, (Command){COMMAND_RUN, .count = 40});
-        char *before = statistics(&driver->state);
+        size_t count = driver->state.tree.nodes.count;
+        char *before = statistics(&driver->state, count);
         for (int turn = 0; turn < 30; turn++)
             driver_do(driver, random_edit(&random, &driver->state));
         undo_all(driver);
-        char *after = statistics(&driver->state);
+        char *after = statistics(&driver->state, count);
         assert_string_equal(before, after);
         free(before);
         free(after);

@@ -116,12 +116,6 @@ static char *mutate(const char *original, Random *random)
     return text_take(&file);
 }
 
-static bool observe(void *view, const Event *event)
-{
-    view_observe(view, event, false);
-    return true;
-}
-
 static void show(const State *state, View *view)
 {
     Page page = {0};
@@ -182,9 +176,10 @@ TEST(whatever_replays_can_be_shown_and_continued)
         char *file = mutate(original, &(Random){.seed = seed});
         State state = state_new();
         Arena arena = {0};
-        View view = {.width = 120, .height = 34};
+        History history = {0};
+        View view = {.width = 120, .height = 34, .history = &history, .live = &state};
         Error error;
-        if (!replay_text(file, &(Replay){&state, &arena, observe, &view}, &error))
+        if (!replay_text(file, &(Replay){&state, &arena, &history}, &error))
             assert_int_equal(error.kind, ERROR_INPUT);
         if (state.tree.nodes.count) {
             show(&state, &view);
@@ -192,6 +187,7 @@ TEST(whatever_replays_can_be_shown_and_continued)
                 fail_msg("mutant %d hangs", (int)seed);
         }
         view_free(&view);
+        history_free(&history);
         state_free(&state);
         arena_free(&arena);
         free(file);

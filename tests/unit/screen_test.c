@@ -75,7 +75,7 @@ static State hostile_state(View *view)
     };
     for (size_t i = 0; i < COUNT_OF(events); i++) {
         sample_apply(&state, events[i]);
-        view_observe(view, &events[i], true);
+        view_observe(view, &events[i]);
     }
     view_stream(view, 1, alloc_string(hostile));
     return state;

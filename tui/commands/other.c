@@ -4,18 +4,10 @@
 #include "tui/export.h"
 #include "tui/help.h"
 
-/* No shell has seen the name, so a leading ~/ is expanded here. The caller frees it. */
-static char *expand_home(const char *path)
-{
-    const char *home = getenv("HOME");
-    return home && string_starts(path, "~/") ? string_format("%s%s", home, path + 1)
-                                             : alloc_string(path);
-}
-
 /* Frees `text`. */
 static bool write_file(const char *name, Text *text, Result *result, Error *error)
 {
-    char *path = expand_home(name);
+    char *path = command_path(name);
     bool ok = textfile_write(path, text, error);
     page_addf(&result->page, STYLE_PLAIN, "wrote %s", path);
     text_free(text);
@@ -25,7 +17,7 @@ static bool write_file(const char *name, Text *text, Result *result, Error *erro
 
 static bool run_save(App *app, const Args *args, Result *result, Error *error)
 {
-    char *path = expand_home(args->rest);
+    char *path = command_path(args->rest);
     bool ok = session_save(app->session, path, error);
     page_addf(&result->page, STYLE_PLAIN, "saved a copy of the session as %s", path);
     free(path);
@@ -38,7 +30,8 @@ static bool run_export(App *app, const Args *args, Result *result, Error *error)
     if (!exporter)
         return false;
     Text text = {0};
-    exporter->write(&text, &app->state, session_path(app->session), app->view.ascii);
+    exporter->write(
+        &text, &(Exported){app->state, &app->history, session_path(app->session), app->view.ascii});
     return write_file(args->rest, &text, result, error);
 }
 
@@ -46,7 +39,7 @@ static bool run_screenshot(App *app, const Args *args, Result *result, Error *er
 {
     Text text = {0};
     keymap_hints(&app->config.keymap, &app->view, &app->view.hints);
-    Grid grid = screen_draw(&app->state, &app->view);
+    Grid grid = screen_draw(app->state, &app->view);
     grid_write(&grid, &text);
     grid_free(&grid);
     return write_file(args->rest, &text, result, error);
@@ -55,11 +48,11 @@ static bool run_screenshot(App *app, const Args *args, Result *result, Error *er
 static bool replace_template(App *app, const char *name, const char *file, Error *error)
 {
     Text text = {0};
-    char *path = expand_home(file);
+    char *path = command_path(file);
     bool ok = textfile_read(path, TEXT_LIMIT, &text, error);
     text_trim(&text);
-    if (ok)
-        app_ask(app, (Command){COMMAND_TEMPLATE, .name = name, .text = text_string(&text)});
+    ok = ok &&
+         app_ask(app, (Command){COMMAND_TEMPLATE, .name = name, .text = text_string(&text)}, error);
     text_free(&text);
     free(path);
     return ok;
@@ -77,7 +70,7 @@ static bool run_template(App *app, const Args *args, Result *result, Error *erro
         return false;
     if (args->rest)
         return replace_template(app, template->name, args->rest, error);
-    const char *text = state_template(&app->state, template->id);
+    const char *text = state_template(app->state, template->id);
     result->title = string_format("The %s template", template->name);
     page_add(&result->page, STYLE_PLAIN, text);
     if (result->json)
@@ -93,7 +86,7 @@ static bool run_bind(App *app, const Args *args, Result *result, Error *error)
 
 static bool run_source(App *app, const Args *args, Result *result, Error *error)
 {
-    char *path = expand_home(args->rest);
+    char *path = command_path(args->rest);
     bool ok = app_source(app, path, true, error);
     free(path);
     return ok;
@@ -120,7 +113,7 @@ static bool run_quit(App *app, const Args *args, Result *result, Error *error)
 
 const CommandRow other_commands[] = {
     {"save", "FILE", "copy the session, as it stands, to a new file", run_save},
-    {"export", "FORMAT FILE", "write the search as json or text", run_export},
+    {"export", "FORMAT FILE", "write the search as json, text, dot or html", run_export},
     {"screenshot", "FILE", "write the screen as text", run_screenshot},
     {"template", "[NAME] [FILE]", "list the prompts, print one, or replace it from a file",
      run_template},

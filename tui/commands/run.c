@@ -1,23 +1,24 @@
-#include "tui/app.h"
-
-#include <inttypes.h>
+#include "tui/travel.h"
 
 /* What `speed slower` and `speed faster` go through. Past the last comes flat out. */
 static const int64_t speeds[] = {1, 2, 4, 8, 15, 30, 60, 120, 500};
 
 static bool run_run(App *app, const Args *args, Result *result, Error *error)
 {
-    return app_ask_and_watch(app, (Command){COMMAND_RUN, .count = args->number});
+    travel_to(app, app->history.events.count);
+    return app_ask(app, (Command){COMMAND_RUN, .count = args->number}, error);
 }
 
 static bool run_start(App *app, const Args *args, Result *result, Error *error)
 {
-    return app_ask(app, (Command){COMMAND_RUN, .count = args->number});
+    bool ok = run_run(app, args, result, error);
+    app->watches = false;
+    return ok;
 }
 
 static bool run_pause(App *app, const Args *args, Result *result, Error *error)
 {
-    return app_ask(app, (Command){.type = COMMAND_PAUSE});
+    return app_ask(app, (Command){.type = COMMAND_PAUSE}, error);
 }
 
 static bool run_toggle(App *app, const Args *args, Result *result, Error *error)
@@ -27,12 +28,16 @@ static bool run_toggle(App *app, const Args *args, Result *result, Error *error)
 
 static bool run_step(App *app, const Args *args, Result *result, Error *error)
 {
-    return app_ask_and_watch(app, (Command){COMMAND_STEP, .count = MAX_OF(args->number, 1)});
+    if (app->view.past)
+        return time_forward(app, args, result, error);
+    return app_ask(app, (Command){COMMAND_STEP, .count = MAX_OF(args->number, 1)}, error);
 }
 
 static bool run_next(App *app, const Args *args, Result *result, Error *error)
 {
-    return app_ask_and_watch(app, (Command){COMMAND_NEXT, .count = MAX_OF(args->number, 1)});
+    if (app->view.past)
+        return time_next(app, args, result, error);
+    return app_ask(app, (Command){COMMAND_NEXT, .count = MAX_OF(args->number, 1)}, error);
 }
 
 static int64_t neighbouring_speed(int64_t speed, bool faster)
@@ -57,7 +62,7 @@ static bool run_speed(App *app, const Args *args, Result *result, Error *error)
         return fail(error, "speed takes phases a second, max, slower or faster, not `%s`",
                     args->word);
     app->view.speed = speed;
-    return app_ask(app, (Command){COMMAND_SPEED, .count = speed});
+    return app_ask(app, (Command){COMMAND_SPEED, .count = speed}, error);
 }
 
 const CommandRow run_commands[] = {

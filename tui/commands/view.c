@@ -1,8 +1,10 @@
+#include "render/fields.h"
 #include "render/outline.h"
 #include "render/screen.h"
-#include "tui/app.h"
+#include "render/timeline.h"
+#include "tui/travel.h"
 
-#include <string.h>
+#include <math.h>
 
 static void scroll_page(View *view, Motion motion)
 {
@@ -15,10 +17,16 @@ static void scroll_page(View *view, Motion motion)
     view->scroll = MAX_OF(0, MIN_OF(scroll, last));
 }
 
-static void go_to(App *app, NodeId id)
+/* In the Events view, the cursor is the moment shown. */
+static void move_in_time(App *app, Motion motion)
 {
-    view_close_page(&app->view);
-    outline_go(&app->view, &app->state, screen_outline_rows(&app->view), id);
+    int64_t rows = screen_page_rows(&app->view), all = (int64_t)app->history.events.count;
+    const int64_t distances[MOVE_COUNT] = {
+        [MOVE_UP] = -1,         [MOVE_LEFT] = -1,        [MOVE_DOWN] = 1,   [MOVE_RIGHT] = 1,
+        [MOVE_PAGE_UP] = -rows, [MOVE_PAGE_DOWN] = rows, [MOVE_TOP] = -all, [MOVE_BOTTOM] = all,
+    };
+    if (distances[motion])
+        travel_to(app, history_move(&app->history, view_position(&app->view), distances[motion]));
 }
 
 static bool run_cursor(App *app, const Args *args, Result *result, Error *error)
@@ -28,13 +36,15 @@ static bool run_cursor(App *app, const Args *args, Result *result, Error *error)
     NodeId id;
     if (motion >= 0 && view->title)
         scroll_page(view, (Motion)motion);
+    else if (motion >= 0 && view->list_events)
+        move_in_time(app, (Motion)motion);
     else if (motion >= 0)
-        outline_move(view, &app->state, screen_outline_rows(view), (Motion)motion);
+        outline_move(view, app->state, screen_outline_rows(view), (Motion)motion);
     else if (is_letter(*args->word))
         return fail(error,
                     "cursor takes a node, or a motion such as up, down, left, right or best");
     else if (command_parse_node(app, args->word, &id, error))
-        go_to(app, id);
+        app_go_to(app, id);
     else
         return false;
     if (result->json)
@@ -42,35 +52,28 @@ static bool run_cursor(App *app, const Args *args, Result *result, Error *error)
     return true;
 }
 
-static bool run_find(App *app, const Args *args, Result *result, Error *error)
+static void list_marks(const History *history, cJSON *json)
 {
-    const Tree *tree = &app->state.tree;
-    if (args->rest) {
-        free(app->sought);
-        app->sought = alloc_string(args->rest);
+    cJSON *marks = cJSON_AddArrayToObject(json, "marks");
+    VEC_EACH(mark, &history->marks) {
+        cJSON *item = fields_new_item(marks);
+        json_add_string(item, "type", mark_names[mark->type]);
+        json_add_integer(item, "rollouts", mark->rollouts);
+        cJSON_AddNumberToObject(item, "node", mark->node == NODE_NONE ? NAN : (double)mark->node);
     }
-    if (!app->sought)
-        return fail(error, "usage: find TEXT");
-    NodeId id = app->view.cursor, found = NODE_NONE;
-    cJSON *matches = result->json ? cJSON_AddArrayToObject(result->json, "matches") : NULL;
-    size_t count = 0;
-    do {
-        id = tree_next(tree, id, false);
-        id = id == NODE_NONE ? NODE_ROOT : id;
-        if (!strcasestr(tree_node(tree, id)->text, app->sought))
-            continue;
-        found = count++ ? found : id;
-        if (matches)
-            json_add_integer(matches, NULL, id);
-    } while (id != app->view.cursor);
+}
 
-    if (count) {
-        go_to(app, found);
-        page_addf(&result->page, STYLE_PLAIN, "#%u is one of %zu with \"%s\"", found, count,
-                  app->sought);
-    } else {
-        page_addf(&result->page, STYLE_PLAIN, "no step has \"%s\"", app->sought);
-    }
+static bool run_view(App *app, const Args *args, Result *result, Error *error)
+{
+    bool events = string_equal(args->word, "events");
+    if (!events && !string_equal(args->word, "tree"))
+        return fail(error, "no view `%s`; there are tree and events", args->word);
+    view_close_page(&app->view);
+    app->view.list_events = events;
+    if (events && result->json)
+        list_marks(&app->history, result->json);
+    else if (events && !app->front->open_prompt)
+        timeline_add_recent(&result->page, &app->view, SIZE_MAX);
     return true;
 }
 
@@ -101,6 +104,7 @@ static bool run_raw(App *app, const Args *args, Result *result, Error *error)
 
 static bool run_close(App *app, const Args *args, Result *result, Error *error)
 {
+    app->view.list_events &= app->view.title != NULL;
     view_close_page(&app->view);
     return true;
 }
@@ -127,8 +131,7 @@ const CommandRow view_commands[] = {
      "go to a node, or up, down, left, right, previous, next, page-up, "
      "page-down, top, bottom or best",
      run_cursor, .quiet = true},
-    {"find", "[TEXT]", "go to the next step that has this text, or the last one sought", run_find,
-     .quiet = true},
+    {"view", "NAME", "show the tree, or the events with their timeline", run_view, .quiet = true},
     {"follow", "", "make the cursor follow the search, or stop", run_follow},
     {"pane", "", "on a small screen, show the next pane", run_pane, .quiet = true},
     {"raw", "", "show LaTeX as it was written, or as plain mathematics again", run_raw},

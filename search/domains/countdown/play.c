@@ -139,13 +139,13 @@ static void check(Claim *claim, Puzzle *puzzle, Text *flaw)
     }
 }
 
-bool play_read(const State *state, NodeId parent, const ChatReply *reply, Step *step, Error *error)
+static bool read_move(const State *state, NodeId parent, const char *content, Step *step,
+                      Error *error)
 {
-    const char *content = text_string(&reply->content);
     Claim claim = {.move.result = {0, 1}};
     if (!find_claim(content, &claim)) {
         words_add_line(&step->text, content, QUOTE_BYTES);
-        return fail(error, "the reply holds no move like `13 - 9 = 4`: \"%s\"",
+        return fail(error, "there is no move like `13 - 9 = 4` in \"%s\"",
                     text_string(&step->text));
     }
     Puzzle puzzle = puzzle_at(state, parent);
@@ -158,4 +158,16 @@ bool play_read(const State *state, NodeId parent, const ChatReply *reply, Step *
     step->key = words_key(text_string(&step->text));
     step->end = END_DEAD;
     return true;
+}
+
+bool play_read(const State *state, NodeId parent, const ChatReply *reply, Step *step, Error *error)
+{
+    return read_move(state, parent, text_string(&reply->content), step, error);
+}
+
+/* A model's illegal move is part of the record. The user's is only a slip. */
+bool play_accept(const State *state, NodeId parent, const char *text, Step *step, Error *error)
+{
+    return read_move(state, parent, text, step, error) &&
+           (!step->flaw.length || fail(error, "%s", step->flaw.data));
 }

@@ -149,12 +149,23 @@ static bool read_step(const State *state, NodeId parent, const ChatReply *reply,
     return true;
 }
 
+static bool accept_step(const State *state, NodeId parent, const char *text, Step *step,
+                        Error *error)
+{
+    text_add(&step->text, text);
+    text_trim(&step->text);
+    step->key = words_key(step->text.data);
+    step->end = answer_declared(step->text.data, &step->answer) ? END_ANSWER : END_NONE;
+    return step->text.length || fail(error, "a step needs some text");
+}
+
 const Domain reasoning_domain = {
     .name = "reasoning",
     .scorers = "arith,judge",
     .pose = pose,
     .describe = describe,
     .same_answer = answer_equal,
+    .accept = accept_step,
     .ask = ask,
     .heard_enough = heard_enough,
     .read = read_step,

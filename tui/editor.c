@@ -1,0 +1,63 @@
+#include "tui/editor.h"
+
+#include "search/base/path.h"
+#include "sessions/textfile.h"
+#include "tui/signals.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+const char *editor_name(void)
+{
+    const char *name = getenv("VISUAL");
+    name = name && *name ? name : getenv("EDITOR");
+    return name && *name ? name : NULL;
+}
+
+/* The name may carry arguments, as in "code --wait", so a shell reads it. */
+static bool run_on(char *path, Error *error)
+{
+    char *script = string_format("%s \"$1\"", editor_name());
+    posix_spawnattr_t attributes;
+    sigset_t ignored;
+    sigemptyset(&ignored);
+    sigaddset(&ignored, SIGPIPE);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &ignored);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+
+    pid_t child;
+    int status = -1;
+    if (!posix_spawn(&child, "/bin/sh", NULL, &attributes,
+                     (char *[]){"sh", "-c", script, "sh", path, NULL}, environ))
+        while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+            continue;
+    posix_spawnattr_destroy(&attributes);
+    free(script);
+    /* A Ctrl-C in the editor was meant for the editor. */
+    if (signals_take().only_interrupt)
+        signals_forgive();
+    return status == 0 || fail(error, "`%s` failed, so nothing was changed", editor_name());
+}
+
+bool editor_run(const char *initial, Text *edited, Error *error)
+{
+    const char *folder = getenv("TMPDIR");
+    char *path = string_format("%s/prism-step-XXXXXX.txt", folder && *folder ? folder : "/tmp");
+    int fd = mkstemps(path, (int)strlen(".txt"));
+    bool ok = (fd >= 0 && write_all(fd, initial, strlen(initial)) &&
+               write_all(fd, "\n", *initial != 0)) ||
+              fail_system(error, "cannot write %s: %s", path, strerror(errno));
+    if (fd >= 0)
+        close(fd);
+    ok = ok && run_on(path, error) && textfile_read(path, TEXT_LIMIT, edited, error);
+    if (fd >= 0)
+        unlink(path);
+    free(path);
+    text_trim(edited);
+    return ok;
+}

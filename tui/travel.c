@@ -1,0 +1,102 @@
+#include "tui/travel.h"
+
+static void reset(State *state)
+{
+    state_free(state);
+    *state = state_new();
+}
+
+/* The cursor's node may not have been made yet; its nearest ancestor that has will do. */
+static void keep_cursor_within(App *app, size_t nodes)
+{
+    while (app->view.cursor >= nodes)
+        app->view.cursor = tree_node(&app->live.tree, app->view.cursor)->parent;
+}
+
+void travel_to(App *app, size_t position)
+{
+    View *view = &app->view;
+    size_t from = view->past && view->position <= position ? view->position : 0;
+    view->past = position < app->history.events.count;
+    view->position = position;
+    app->state = view->past ? &app->past : &app->live;
+    if (!from || !view->past)
+        reset(&app->past);
+    if (!view->past)
+        return;
+    history_apply(&app->history, &app->past, from, position);
+    keep_cursor_within(app, app->past.tree.nodes.count);
+    if (view->running)
+        app_tell(app, (Command){.type = COMMAND_PAUSE});
+}
+
+bool travel_resume(App *app, State *state, Error *error)
+{
+    reset(&app->live);
+    history_apply(&app->history, &app->live, 0, app->history.events.count);
+    travel_to(app, app->history.events.count);
+    EngineSetup setup = app_setup(app);
+    app->engine = engine_resume(&setup, state, error);
+    if (app->engine && app->view.speed)
+        app_tell(app, (Command){COMMAND_SPEED, .count = app->view.speed});
+    return app->engine != NULL;
+}
+
+/* An engine that has run on this state before can only fail to start for want of a thread. */
+static void restart(App *app, State *state)
+{
+    Error error;
+    if (!travel_resume(app, state, &error))
+        abort();
+    app->sifted = 0;
+}
+
+bool travel_fork(App *app, Error *error)
+{
+    State state = state_new();
+    History history = {0};
+    Replay replay = {&state, &app->arena, &history, .limit = view_position(&app->view)};
+    Session *fork = session_fork(app->session, &replay, error);
+    if (!fork) {
+        history_free(&history);
+        state_free(&state);
+        return false;
+    }
+    /* Should the old session's last events not be stored, nor will the new one's, and that is told.
+     */
+    app_stop_engine(app, error);
+    app->former = (Former){app->session, app->history, replay.limit, app->changed};
+    app->session = fork;
+    app->history = history;
+    app->changed = true;
+    restart(app, &state);
+    return true;
+}
+
+void travel_settle(App *app, bool stay)
+{
+    Former former = app->former;
+    if (!former.session)
+        return;
+    app->former = (Former){0};
+    if (stay) {
+        /* The follower's ids belong to the old engine. */
+        follower_close(app->follower);
+        app->follower = NULL;
+        session_close(former.session, true);
+        history_free(&former.history);
+        return;
+    }
+    Error ignored;
+    app_stop_engine(app, &ignored);
+    session_close(app->session, false);
+    history_free(&app->history);
+    app->session = former.session;
+    app->history = former.history;
+    app->changed = former.changed;
+
+    State state = state_new();
+    history_apply(&app->history, &state, 0, app->history.events.count);
+    restart(app, &state);
+    travel_to(app, former.position);
+}

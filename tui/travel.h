@@ -1,0 +1,18 @@
+/* Time travel. Going back rebuilds a state from the history, and calls no model and changes no
+ * file. Steering from there forks: a new session takes the events so far, and the old one is left
+ * whole. */
+#pragma once
+
+#include "tui/app.h"
+
+/* Shows the search at a position of its history, and pauses it. The end of the history is live. */
+void travel_to(App *app, size_t position);
+
+/* Goes on in a new session from the moment shown. The old one is held until travel_settle(). */
+bool travel_fork(App *app, Error *error);
+
+/* Lets go of the old session; or, if what the fork was for has failed, goes back to it. */
+void travel_settle(App *app, bool stay);
+
+/* Starts the engine on a state that was replayed into `app->history`. */
+bool travel_resume(App *app, State *state, Error *error);
