@@ -183,7 +183,7 @@ static Fault check_address(const Case *c)
                           c->endpoint->place, c->status);
     bool absent = c->status == 404 || c->status == 405 ||
                   complaint_says(complaint, ANY_OF("Unexpected endpoint"));
-    if (absent && c->sent & PARAMETER_POOLING)
+    if (absent && c->sent == PARAMETER_POOLING)
         return blame(c, FAULT_PERMANENT, "offers no /pooling",
                      "name a reward model on vLLM, as --prm pooling=NAME@URL");
     if (absent)
@@ -262,6 +262,6 @@ Fault fault_of_reply(const Endpoint *endpoint, const Reader *reader, Parameters 
                           place);
     return fault_make(*evidence == '<' ? FAULT_PERMANENT : FAULT_PASSING,
                       "%s sent a malformed reply that is no %s; %s", place,
-                      sent & PARAMETER_POOLING ? "list of scores" : "chat completion",
+                      sent == PARAMETER_POOLING ? "list of scores" : "chat completion",
                       fault_url_remedy(endpoint));
 }
