@@ -77,6 +77,21 @@ static int width_of(const Glyph *from, const Glyph *to)
     return width;
 }
 
+/* Where a row that starts at `from` ends: at the last space that fits, or else at the edge. */
+static const Glyph *row_end(const Glyph *from, const Glyph *to, int width)
+{
+    const Glyph *space = NULL;
+    for (const Glyph *at = from; at < to; at++) {
+        if (at->character == ' ' && at > from && at[-1].character != ' ')
+            space = at;
+        if (at->hang)
+            space = NULL;
+        if ((width -= glyph_width(at->character)) < 0)
+            return space ? space : MAX_OF(at, from + 1);
+    }
+    return to;
+}
+
 /* The end of a line that is to be kept when it is cut: three fifths of the room that its text has.
  */
 static const Glyph *kept_tail(const Glyph *from, const Glyph *to, int width)
@@ -99,7 +114,8 @@ static int draw_row(Grid *grid, Rect area, const Glyph *from, const Glyph *to)
     bool cut = width_of(from, to) > area.width;
     const Glyph *tail = cut ? kept_tail(from, to, area.width) : to;
     int x = 0, room = area.width - cut - width_of(tail, to);
-    for (; from < to && x + glyph_width(from->character) <= room; from++)
+    for (const Glyph *head = tail < to ? row_end(from, to, room) : to;
+         from < head && x + glyph_width(from->character) <= room; from++)
         x += put(grid, area.x + x, area.y, from->character, from->style);
     if (cut && area.width > 0 && from < to)
         x += put(grid, area.x + x, area.y, U'…', from->style);
@@ -137,21 +153,6 @@ int grid_text(Grid *grid, Rect area, Style style, const char *text)
     int width = grid_line(grid, area, &line);
     page_free(&line);
     return width;
-}
-
-/* Where a row that starts at `from` ends: at the last space that fits, or else at the edge. */
-static const Glyph *row_end(const Glyph *from, const Glyph *to, int width)
-{
-    const Glyph *space = NULL;
-    for (const Glyph *at = from; at < to; at++) {
-        if (at->character == ' ' && at > from && at[-1].character != ' ')
-            space = at;
-        if (at->hang)
-            space = NULL;
-        if ((width -= glyph_width(at->character)) < 0)
-            return space ? space : MAX_OF(at, from + 1);
-    }
-    return to;
 }
 
 /* `row` counts from the top of `area`, and starts negative for rows scrolled out of sight. */

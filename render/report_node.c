@@ -1,6 +1,7 @@
 #include "render/report.h"
 
 #include "render/pieces.h"
+#include "search/core/scorer.h"
 
 #include <math.h>
 
@@ -80,6 +81,10 @@ static void add_note(Page *page, const State *state, const Note *note, Size size
         add_entry_note(page, note, entry);
     } else if (note->type == NOTE_LABEL) {
         page_addf(page, STYLE_PLAIN, "the label's reason: %s\n", note->reason);
+    } else if (note->type == NOTE_SCORE && string_equal(note->source, SAMPLE_SOURCE)) {
+        if (size == FULL)
+            page_addf(page, STYLE_DIM, "a completion from here: %s\n",
+                      note->reason ? note->reason : "no answer");
     } else if (note->type == NOTE_ERROR) {
         page_add(page, STYLE_BAD, "? ");
         page_hang(page);

@@ -83,7 +83,9 @@ static bool ends_sentence(Slice word, bool starts_line, char next)
     while (word.end - word.start > 1 && strchr("\"')*", word.end[-1]))
         word.end--;
     char last = word.end[-1];
-    bool stop = last == '?' || last == '!' || (last == '.' && !is_abbreviation(word, starts_line));
+    bool stop = last == '?' ||
+                (last == '!' && !(word.end - word.start > 1 && word.end[-2] == '\\')) ||
+                (last == '.' && !is_abbreviation(word, starts_line));
     return stop && (!is_letter(next) || next != to_lower(next)) && !strchr("=+-*/", next);
 }
 

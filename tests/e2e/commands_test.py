@@ -110,14 +110,16 @@ class Looking(PrismTest):
     def test_why_adds_up_and_remembers(self):
         ask = self.talk(*ENDLESS)
         ask("run 10")
-        then = ask("why 1")
+        while (then := ask("why 1"))["expands"]:
+            ask("next")
+        rollout = ask("status")["rollouts"] + 1
         for child in then["children"]:
             if not child["closed"]:
                 parts = sum(child[part] for part in ("value", "explore", "memory", "pending"))
                 self.assertAlmostEqual(child["priority"], parts, places=4)
         ask("run 10")
         self.assertNotEqual(ask("why 1"), then)
-        self.assertEqual(ask("why 1 11"), then)
+        self.assertEqual(ask(f"why 1 {rollout}"), {**then, "taken": then["next"]})
 
     def test_prompt_gives_the_exact_requests_and_replies(self):
         server = self.serve()

@@ -85,7 +85,7 @@ class Sessions(PrismTest):
             ("".join(lines).replace('"version":1', '"version":99'), "newer"),
             ("".join([*lines[:50], "garbage\n", *lines[50:]]), "bad.jsonl:51"),
             ("".join([*lines[:50], stray, *lines[50:]]), "bad.jsonl:51"),
-            ("hello\n", "not a session"),
+            ("hello\n", "bad.jsonl:1"),
         ):
             self.write("bad.jsonl", text)
             self.refuses("open", "bad.jsonl", saying=saying)
