@@ -34,7 +34,7 @@ SHELL_SCRIPTS := .ci/run .ci/packages .ci/get-llama .ci/get-model
 # A make that is not already parallel gets every core.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$$(nproc))
 
-PUZZLE := 2 5 8 11 = 24
+PUZZLE := 4 7 9 11 = 24
 PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning and 16 in the \
 	afternoon. How many rolls are left?
 

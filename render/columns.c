@@ -49,6 +49,15 @@ static bool is_best(const Sheet *sheet, NodeId id)
     return tree_is_within(&sheet->state->tree, sheet->best, id);
 }
 
+/* Green would vouch for an answer that the gold denies, or that only someone else's file gives. */
+static Style best_style(const Sheet *sheet)
+{
+    const Node *end = tree_node(&sheet->state->tree, sheet->best);
+    bool good = sheet->state->gold ? answer_is_gold(sheet->state, end->answer)
+                                   : end->answer && end->author != AUTHOR_IMPORT;
+    return good ? STYLE_BEST : STYLE_STRONG;
+}
+
 Style node_style(const Sheet *sheet, NodeId id)
 {
     const Tree *tree = &sheet->state->tree;
@@ -60,7 +69,7 @@ Style node_style(const Sheet *sheet, NodeId id)
     if (node->load)
         return STYLE_ACTIVE;
     if (is_best(sheet, id))
-        return tree_node(tree, sheet->best)->answer ? STYLE_BEST : STYLE_STRONG;
+        return best_style(sheet);
     return node->end == END_DEAD ? STYLE_DIM : STYLE_PLAIN;
 }
 
@@ -186,7 +195,7 @@ void columns_add_guides(Page *row, const Sheet *sheet, NodeId id, bool folded)
         return;
     const Node *node = tree_node(&sheet->state->tree, id);
     bool last = is_last(sheet, id), best = is_best(sheet, id);
-    Style heavy = tree_node(&sheet->state->tree, sheet->best)->answer ? STYLE_BEST : STYLE_STRONG;
+    Style heavy = best ? best_style(sheet) : STYLE_PLAIN;
     add_uprights(row, sheet, node->parent);
     page_add(row, best ? heavy : STYLE_RULE, best ? (last ? "┗" : "┡") : last ? "└" : "├");
     Style light = folded ? STYLE_PLAIN : STYLE_RULE;

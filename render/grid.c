@@ -2,6 +2,7 @@
 
 #include "search/base/utf8.h"
 
+#include <uchar.h>
 #include <wchar.h>
 
 enum { LEAST_ELIDED = 16 };
@@ -113,12 +114,13 @@ static int draw_row(Grid *grid, Rect area, const Glyph *from, const Glyph *to)
 {
     bool cut = width_of(from, to) > area.width;
     const Glyph *tail = cut ? kept_tail(from, to, area.width) : to;
-    int x = 0, room = area.width - cut - width_of(tail, to);
+    int x = 0, room = area.width - cut - (tail < to ? width_of(tail, to) + 2 : 0);
     for (const Glyph *head = tail < to ? row_end(from, to, room) : to;
          from < head && x + glyph_width(from->character) <= room; from++)
         x += put(grid, area.x + x, area.y, from->character, from->style);
-    if (cut && area.width > 0 && from < to)
-        x += put(grid, area.x + x, area.y, U'…', from->style);
+    for (const char32_t *gap = tail < to ? U" … " : U"…";
+         cut && *gap && x < area.width && from < to; gap++)
+        x += put(grid, area.x + x, area.y, *gap, from->style);
     for (; tail < to; tail++)
         x += put(grid, area.x + x, area.y, tail->character, tail->style);
     return x;

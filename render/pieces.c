@@ -30,13 +30,15 @@ void page_add_node_text(Page *page, Style style, const State *state, NodeId id, 
     size_t start = page->glyphs.count;
     Text problem = {0};
     Error unknown;
-    const Domain *domain = id == NODE_ROOT ? domain_find(state->domain, &unknown) : NULL;
-    if (domain)
+    const Domain *domain = domain_find(state->domain, &unknown);
+    bool described = domain && id == NODE_ROOT;
+    if (described)
         domain->describe(state_problem(state), &problem);
-    page_add_step(page, style, domain ? text_string(&problem) : tree_node(&state->tree, id)->text,
-                  raw, clipped);
-    /* A step's result is at its end, and siblings often start alike. */
-    if (clipped && id != NODE_ROOT && start < page->glyphs.count)
+    page_add_step(page, style,
+                  described ? text_string(&problem) : tree_node(&state->tree, id)->text, raw,
+                  clipped);
+    /* A step in words has its result at its end, and siblings often start alike. */
+    if (clipped && id != NODE_ROOT && domain && !domain->exact && start < page->glyphs.count)
         page->glyphs.at[start].elide = true;
     text_free(&problem);
 }

@@ -44,7 +44,7 @@ static Litter litter_of(const Tree *tree, const Event *event)
         if (node->rollout != event->rollout)
             continue;
         litter.made++;
-        litter.pruned += node->prunes != 0;
+        litter.pruned += (node->prunes & ~(1U << PRUNE_USER)) != 0;
         if (node->score == SCORE_NONE)
             continue;
         if (!litter.scored++ || node->score > tree_node(tree, litter.best)->score)

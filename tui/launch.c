@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* Hard enough that both memories fill, and easy enough to watch to its end. */
-static const char first_puzzle[] = "2 5 8 11 = 24";
+static const char first_puzzle[] = "4 7 9 11 = 24";
 
 /* The size of a screenshot where there is no screen. */
 enum { PAPER_WIDTH = 120, PAPER_HEIGHT = 34 };
