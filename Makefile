@@ -54,8 +54,9 @@ run-llm: ## the same with llama.cpp, a small model (or MODEL=...) and a word pro
 	@.ci/packages $(BUILD_PACKAGES)
 	@$(SUBMAKE) -s all
 	@server=$$(.ci/get-llama) && model=$(if $(MODEL),'$(MODEL)',$$(.ci/get-model)) && \
-	if [ -t 0 ] && [ -t 1 ]; then mode=; else mode=solve; fi && \
-	PRISM_LLAMA_SERVER=$$server $(BUILD)/prism $$mode --model "$$model" '$(PROBLEM)'
+	if [ -t 0 ] && [ -t 1 ]; then mode=; else mode='solve --rollouts 2'; fi && \
+	PRISM_LLAMA_SERVER=$$server $(BUILD)/prism $$mode --parallel 2 --model "$$model" \
+		'$(PROBLEM)'
 
 test: ## install what is missing, and run the tests (or ONLY=word for some)
 	@.ci/packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
