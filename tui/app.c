@@ -5,89 +5,11 @@
 #include "render/report.h"
 #include "render/screen.h"
 #include "search/base/clock.h"
-#include "search/base/utf8.h"
-#include "sessions/textfile.h"
 #include "tui/output.h"
 #include "tui/signals.h"
 #include "tui/travel.h"
 
 #include <string.h>
-
-enum { MOST_SOURCE_DEPTH = 16 };
-
-static Order order_new(const char *line, bool scripted)
-{
-    Text valid = {0};
-    utf8_add_valid(&valid, line);
-    return (Order){text_take(&valid), .scripted = scripted};
-}
-
-static void order_free(Order *order)
-{
-    free(order->line);
-    free(order->place);
-    grafts_free(&order->grafts);
-    *order = (Order){0};
-}
-
-static void orders_free(OrderList *orders)
-{
-    VEC_EACH(order, orders)
-        order_free(order);
-    VEC_FREE(orders);
-}
-
-void app_type(App *app, const char *line)
-{
-    if (!line_is_blank(line))
-        VEC_PUSH(&app->keys, order_new(line, false));
-}
-
-void app_script(App *app, const char *line)
-{
-    if (!line_is_blank(line))
-        VEC_PUSH(&app->script, order_new(line, true));
-}
-
-void app_arrange(App *app, const char *format, ...)
-{
-    Text line = {0};
-    va_list args;
-    va_start(args, format);
-    text_addv(&line, format, args);
-    va_end(args);
-    VEC_PUSH(&app->keys, (Order){text_take(&line), .scripted = true, .silent = true});
-}
-
-void app_graft(App *app, GraftList grafts, const char *gold)
-{
-    VEC_PUSH(&app->keys, (Order){alloc_string(gold ? gold : ""), .scripted = true, .silent = true,
-                                 .imports = true, .grafts = grafts});
-}
-
-bool app_source(App *app, const char *path, bool ahead, Error *error)
-{
-    if (app->current.depth >= MOST_SOURCE_DEPTH) {
-        orders_free(&app->script);
-        return fail(error, "scripts source each other more than %d deep", MOST_SOURCE_DEPTH);
-    }
-    Text file = {0};
-    if (!textfile_read(path, DOCUMENT_LIMIT, &file, error))
-        return false;
-    OrderList behind = ahead ? app->script : (OrderList){0};
-    if (ahead)
-        app->script = (OrderList){0};
-    char *cursor = file.data, *line;
-    for (int number = 1; (line = textfile_next_line(&cursor)); number++)
-        if (!line_is_blank(line))
-            VEC_PUSH(&app->script, (Order){alloc_string(line), string_format("%s:%d", path, number),
-                                           true, .depth = app->current.depth + 1});
-    VEC_EACH(order, &behind)
-        VEC_PUSH(&app->script, *order);
-    VEC_FREE(&behind);
-    text_free(&file);
-    return true;
-}
 
 bool app_ask(App *app, Command command, Error *error)
 {
@@ -112,6 +34,8 @@ void app_tell_of_fork(const App *app, Result *result)
     const char *path = session_path(app->session);
     page_add(&result->page, STYLE_PLAIN, result->page.glyphs.count ? "; " : "");
     page_addf(&result->page, STYLE_PLAIN, "forked%s%s", path ? " into " : "", path ? path : "");
+    if (app->follower)
+        page_add(&result->page, STYLE_PLAIN, ", which does not follow the file");
     if (result->json) {
         json_add_string(result->json, "forked_from", session_path(app->former.session));
         json_add_string(result->json, "session", path);
@@ -194,6 +118,8 @@ static void take_ack(App *app, const Message *ack)
     app->asked = false;
     app->refused = ack->fault != ERROR_NONE;
     if (app->watches && !ack->fault) {
+        if (app->former.session && session_path(app->session) && !app->front->open_prompt)
+            output_notice("forked into %s", session_path(app->session));
         app->watching = app->current;
         app->current = (Order){0};
         return;
@@ -292,6 +218,7 @@ static void follow(App *app)
 {
     GraftList grafts = {0};
     Error error;
+    app->followed_news = false;
     bool ok = follower_read(app->follower, &grafts, &error);
     if (grafts.count)
         app_graft(app, grafts, NULL);
@@ -304,7 +231,7 @@ void app_pump(App *app)
     receive(app);
     if (!app->asked)
         travel_settle(app, !app->refused);
-    if (app->follower && !app->former.session)
+    if (app->follower && app->followed_news)
         follow(app);
     while (!app->asked && !app->quitting) {
         if (app->watching.line && !app->view.running)
@@ -321,11 +248,14 @@ void app_pump(App *app)
 
 bool app_wait(App *app, struct pollfd *input, int timeout_ms)
 {
+    /* Reading only between commands gives the user a turn, however fast the file grows. */
+    bool following = app->follower && !app->asked && !app->keys.count;
     struct pollfd waits[] = {input ? *input : (struct pollfd){.fd = -1},
                              {engine_fd(app->engine), POLLIN, 0},
-                             {app->follower ? follower_fd(app->follower) : -1, POLLIN, 0},
+                             {following ? follower_fd(app->follower) : -1, POLLIN, 0},
                              {signals_fd(), POLLIN, 0}};
     int ready = poll(waits, COUNT_OF(waits), timeout_ms);
+    app->followed_news = waits[2].revents != 0;
     if (input)
         *input = waits[0];
     return ready != 0;

@@ -11,21 +11,9 @@
 #include "tui/command.h"
 #include "tui/config.h"
 #include "tui/models.h"
+#include "tui/orders.h"
 
 #include <poll.h>
-
-/* A command that has been given and is not yet over. */
-typedef struct {
-    char *line;
-    char *place; /* FILE:LINE, or NULL */
-    bool scripted;
-    bool silent;  /* the user did not give it, so only its failure is shown */
-    bool imports; /* it carries `grafts` to the engine, and `line` is their gold answer or "" */
-    GraftList grafts;
-    int depth; /* of `source` within `source` */
-} Order;
-
-typedef VEC(Order) OrderList;
 
 typedef struct {
     /* Shows the end of a command: `error` if that is not NULL, or else `result`. */
@@ -58,6 +46,7 @@ struct App {
     Models models;
     Engine *engine;
     Follower *follower; /* or NULL */
+    bool followed_news; /* it has more to read */
     Former former;
 
     History history;
@@ -81,19 +70,6 @@ struct App {
     bool quitting;
     ErrorKind fault; /* the worst of any scripted command's, for the exit status */
 };
-
-/* Queues a command from a key or the prompt; or from a script. */
-void app_type(App *app, const char *line);
-void app_script(App *app, const char *line);
-
-/* Queues a command that the user did not give, ahead of any script. Only its failure is shown. */
-PRINTF_LIKE(2) void app_arrange(App *app, const char *format, ...);
-
-/* Queues imported steps in the same way, and takes them over. `gold` may be NULL. */
-void app_graft(App *app, GraftList grafts, const char *gold);
-
-/* Queues a file's commands ahead of the rest of the script, or else after it. */
-bool app_source(App *app, const char *path, bool ahead, Error *error);
 
 /* Takes in what the engine has sent, and runs the commands whose turn has come. It never waits. */
 void app_pump(App *app);

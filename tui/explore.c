@@ -11,14 +11,16 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* After a problem or a trace has been piped in, the keys can still come from the terminal. */
+/* After a problem or a trace has been piped in, the keys can still come from the terminal. With no
+ * terminal, the rest of a followed pipe must not be taken for commands. */
 static void take_back_terminal(const Invocation *invocation)
 {
     bool piped = string_equal(invocation->file, "-") ||
                  (invocation->operands.count && string_equal(invocation->operands.at[0], "-"));
-    if (!piped || !isatty(STDOUT_FILENO))
+    if (!piped)
         return;
-    int fd = open("/dev/tty", O_RDWR | O_CLOEXEC);
+    int fd = isatty(STDOUT_FILENO) ? open("/dev/tty", O_RDWR | O_CLOEXEC) : -1;
+    fd = fd >= 0 ? fd : open("/dev/null", O_RDONLY | O_CLOEXEC);
     if (fd >= 0) {
         dup2(fd, STDIN_FILENO);
         close(fd);

@@ -51,20 +51,29 @@ static void restart(App *app, State *state)
     app->sifted = 0;
 }
 
+/* Takes up the session again after a fork that came to nothing. */
+static void carry_on(App *app, size_t position)
+{
+    State state = state_new();
+    history_apply(&app->history, &state, 0, app->history.events.count);
+    restart(app, &state);
+    travel_to(app, position);
+}
+
 bool travel_fork(App *app, Error *error)
 {
+    /* The engine goes first, since its thread writes to the arena and to the file. */
+    bool stored = app_stop_engine(app, error);
     State state = state_new();
     History history = {0};
     Replay replay = {&state, &app->arena, &history, .limit = view_position(&app->view)};
-    Session *fork = session_fork(app->session, &replay, error);
+    Session *fork = stored ? session_fork(app->session, &replay, error) : NULL;
     if (!fork) {
         history_free(&history);
         state_free(&state);
+        carry_on(app, replay.limit);
         return false;
     }
-    /* Should the old session's last events not be stored, nor will the new one's, and that is told.
-     */
-    app_stop_engine(app, error);
     app->former = (Former){app->session, app->history, replay.limit, app->changed};
     app->session = fork;
     app->history = history;
@@ -94,9 +103,5 @@ void travel_settle(App *app, bool stay)
     app->session = former.session;
     app->history = former.history;
     app->changed = former.changed;
-
-    State state = state_new();
-    history_apply(&app->history, &state, 0, app->history.events.count);
-    restart(app, &state);
-    travel_to(app, former.position);
+    carry_on(app, former.position);
 }

@@ -70,8 +70,19 @@ static void annotate(Engine *engine, NodeId id, const Graft *graft)
              (Event){EVENT_LABEL, .node = id, .reason = graft->reason, .label = graft->label});
 }
 
+/* Only a follower outlives an engine, and it numbers its steps from 1 in the order of arrival. */
+static void recall_grafts(Engine *engine)
+{
+    uint64_t count = 0;
+    for (NodeId id = 1; id < engine->state.tree.nodes.count; id++)
+        if (node_of(engine, id)->author == AUTHOR_IMPORT)
+            map_put(&engine->grafted, ++count, id + 1);
+}
+
 bool grafting_obey(Engine *engine, const Command *command, Text *report, Error *error)
 {
+    if (!engine->grafted.count)
+        recall_grafts(engine);
     if (command->text)
         emit(engine, (Event){EVENT_GOLD, .text = command->text});
     VEC_EACH(graft, &command->grafts) {
