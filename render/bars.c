@@ -164,8 +164,12 @@ static int draw_upwards(Grid *grid, int below, const Page *page, int headroom)
     rows = MAX_OF(1, MIN_OF(rows, MESSAGE_ROWS));
     int top = below - rows - headroom;
     grid_fill(grid, (Rect){0, top, grid->width, below - top}, ' ', STYLE_PLAIN);
-    if (rows > 1)
-        grid_fill(grid, (Rect){0, top - 1, grid->width, 1}, U'─', STYLE_RULE);
+    if (rows > 1) {
+        /* A pane with only its title left would look empty, so the rule takes the title's row. */
+        int rule = top - 1 - (top > 1 && grid_cell(grid, 0, top - 2)->style == STYLE_RULE);
+        grid_fill(grid, (Rect){0, rule, grid->width, top - rule}, ' ', STYLE_PLAIN);
+        grid_fill(grid, (Rect){0, rule, grid->width, 1}, U'─', STYLE_RULE);
+    }
     grid_page(grid, (Rect){1, below - rows, grid->width - 2, rows}, page, 0);
     return below - rows;
 }

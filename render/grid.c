@@ -118,8 +118,8 @@ static int draw_row(Grid *grid, Rect area, const Glyph *from, const Glyph *to)
     for (const Glyph *head = tail < to ? row_end(from, to, room) : to;
          from < head && x + glyph_width(from->character) <= room; from++)
         x += put(grid, area.x + x, area.y, from->character, from->style);
-    for (const char32_t *gap = tail < to ? U" … " : U"…";
-         cut && *gap && x < area.width && from < to; gap++)
+    const char32_t *gap = tail == to ? U"…" : grid->ascii ? U"..." : U" … ";
+    for (; cut && *gap && x < area.width && from < to; gap++)
         x += put(grid, area.x + x, area.y, *gap, from->style);
     for (; tail < to; tail++)
         x += put(grid, area.x + x, area.y, tail->character, tail->style);

@@ -277,6 +277,8 @@ static void draw_pending(Grid *grid, Rect area, const Outline *outline, const Pe
     Page tail = said;
     for (int width = page_width(&tail); width > room && tail.glyphs.count > 1; tail.glyphs.count--)
         width -= glyph_width(tail.glyphs.at++->character);
+    if (tail.glyphs.at != said.glyphs.at)
+        tail.glyphs.at->character = U'…';
     grid_line(grid, (Rect){area.x + x, area.y, room, 1}, &tail);
     page_free(&row);
     page_free(&said);

@@ -138,7 +138,7 @@ const char *node_closure(const Node *node)
 
 static bool is_better(const Node *a, const Node *b)
 {
-    if (node_mean(a) != node_mean(b))
+    if (a->visits && b->visits && node_mean(a) != node_mean(b))
         return node_mean(a) > node_mean(b);
     return a->visits != b->visits ? a->visits > b->visits : a->score > b->score;
 }
@@ -152,7 +152,7 @@ NodeId best_line_end(const State *state)
         next = NODE_NONE;
         CHILD_EACH(child, tree, end) {
             const Node *node = tree_node(tree, child);
-            if (node->visits && !node->closed &&
+            if ((node->visits || node->load) && !node->closed &&
                 (next == NODE_NONE || is_better(node, tree_node(tree, next))))
                 next = child;
         }

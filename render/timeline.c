@@ -29,7 +29,7 @@ void timeline_draw(Grid *grid, Rect row, const View *view)
     grid_fill(grid, row, U'─', STYLE_RULE);
     grid_text(grid, (Rect){row.x + 1, row.y, 6, 1}, STYLE_TITLE, " Time ");
     if (view->past)
-        grid_fill(grid, (Rect){track.x, row.y, now, 1}, U'━', STYLE_ACTIVE);
+        grid_fill(grid, (Rect){track.x, row.y, now, 1}, grid->ascii ? '#' : U'━', STYLE_ACTIVE);
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         VEC_EACH(mark, &history->marks)
             if (mark->type == signs[i].type)

@@ -8,19 +8,17 @@
 #include <string.h>
 
 static const Subcommand subcommands[] = {
-    {"", "[OPTIONS] [PROBLEM]", "explore a search; with no problem, a built-in puzzle", FOR_EXPLORE,
-     0, 1, explore_run},
-    {"solve", "[OPTIONS] PROBLEM", "search with no screen; print the steps and the answer",
-     FOR_SOLVE, 0, 1, solve_run},
-    {"open", "[OPTIONS] [FILE [OTHER]]", "a session (by default the latest), or others' traces",
-     FOR_OPEN, 0, 2, open_run},
+    {"", "[OPTIONS] [PROBLEM]", "explore a search; by default, a puzzle", FOR_EXPLORE, 0, 1,
+     explore_run},
+    {"solve", "[OPTIONS] PROBLEM", "search with no screen; print the answer", FOR_SOLVE, 0, 1,
+     solve_run},
+    {"open", "[OPTIONS] [FILE [OTHER]]", "a session, or another tool's traces", FOR_OPEN, 0, 2,
+     open_run},
     {"sessions", "", "list the saved sessions", FOR_SESSIONS, 0, 0, sessions_run},
-    {"audit", "[OPTIONS] FILE", "score traces, and name each one's first wrong step", FOR_AUDIT, 1,
-     1, audit_run},
+    {"audit", "[OPTIONS] FILE", "find each trace's first wrong step", FOR_AUDIT, 1, 1, audit_run},
     {"export", "FORMAT SESSION...", "print sessions as json, text, dot or html", FOR_EXPORT, 2,
      SIZE_MAX, export_run},
-    {"doctor", "[OPTIONS]", "check the terminal, the config and each model", FOR_DOCTOR, 0, 0,
-     doctor_run},
+    {"doctor", "[OPTIONS]", "check the terminal, config and models", FOR_DOCTOR, 0, 0, doctor_run},
 };
 
 typedef enum {

@@ -38,7 +38,6 @@ static void add_row(Page *page, int width, const char *term, const char *usage, 
 void help_all(Page *page, const KeyMap *keymap)
 {
     if (keymap) {
-        page_add(page, STYLE_TITLE, "Keys\n");
         keymap_describe(keymap, page);
         page_add(page, STYLE_TITLE, "\nColumns and marks\n");
         for (size_t i = 0; i < COUNT_OF(legend); i++)

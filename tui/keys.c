@@ -202,18 +202,36 @@ static const char *help_for(const char *command)
     return "your own binding";
 }
 
+/* A key that opens the prompt on a command belongs with that command. */
+static bool belongs_to(const char *command, const CommandGroup *group)
+{
+    command += string_starts(command, "type ") ? strlen("type ") : 0;
+    for (const CommandRow *row = group->rows; row->name; row++)
+        if (string_starts(command, row->name) && !is_letter(command[strlen(row->name)]))
+            return true;
+    return false;
+}
+
+static void describe_binding(const KeyMap *keymap, const char *command, Page *page)
+{
+    Text keys = {0};
+    VEC_EACH(binding, keymap)
+        if (string_equal(binding->command, command))
+            text_addf(&keys, "%s ", binding->key);
+    page_addf(page, STYLE_KEY, "  %-10s", text_string(&keys));
+    page_addf(page, STYLE_PLAIN, "%-33s", help_for(command));
+    page_addf(page, STYLE_DIM, ":%s\n", command);
+    text_free(&keys);
+}
+
 void keymap_describe(const KeyMap *keymap, Page *page)
 {
-    VEC_EACH(binding, keymap) {
-        if (keymap_key(keymap, binding->command) != binding->key)
-            continue;
-        Text keys = {0};
-        VEC_EACH(other, keymap)
-            if (string_equal(other->command, binding->command))
-                text_addf(&keys, "%s ", other->key);
-        page_addf(page, STYLE_KEY, "  %-10s", text_string(&keys));
-        page_addf(page, STYLE_PLAIN, "%-31s", help_for(binding->command));
-        page_addf(page, STYLE_DIM, ":%s\n", binding->command);
-        text_free(&keys);
+    for (const CommandGroup *group = command_groups; group < command_groups + GROUP_COUNT;
+         group++) {
+        page_addf(page, STYLE_TITLE, "%s keys\n", group->name);
+        VEC_EACH(binding, keymap)
+            if (keymap_key(keymap, binding->command) == binding->key &&
+                belongs_to(binding->command, group))
+                describe_binding(keymap, binding->command, page);
     }
 }
