@@ -13,7 +13,10 @@ const Figures *node_given(const Tree *tree, const Node *node)
 Figures node_figures(const Tree *tree, const Node *node)
 {
     Figures figures = node->given ? *node_given(tree, node) : (Figures){NAN, NAN, NAN};
-    if (node->visits || (node->author != AUTHOR_IMPORT && !node->given)) {
+    /* The root has no author of its own, and goes with its first step. */
+    bool is_root = node->parent == NODE_NONE && node->first_child != NODE_NONE;
+    Author author = is_root ? tree_node(tree, node->first_child)->author : node->author;
+    if (node->visits || (author != AUTHOR_IMPORT && !node->given)) {
         figures.visits = node->visits;
         figures.value = node->visits ? node_mean(node) : NAN;
     }

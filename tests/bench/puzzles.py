@@ -84,7 +84,9 @@ def main() -> None:
         tried = {c: measure(arguments.prism, tuning, flags[c], arguments.seeds) for c in flags}
         c = min(tried, key=lambda c: tried[c].rollouts)
         outcomes[name] = got = measure(arguments.prism, held_out, flags[c], arguments.seeds)
-        print(f"{name:24} {c:>5} {got.rollouts:9.1f} {got.nodes:7.0f} {got.solved:7.1%}", flush=True)
+        print(
+            f"{name:24} {c:>5} {got.rollouts:9.1f} {got.nodes:7.0f} {got.solved:7.1%}", flush=True
+        )
     for name in ("uct", "rest", "rest + transpositions"):
         ratio = outcomes["prism"].rollouts / outcomes[name].rollouts
         print(f"prism needs {ratio:.2f} of the rollouts of {name}")

@@ -108,7 +108,7 @@ class Looking(PrismTest):
         )
 
     def test_why_adds_up_and_remembers(self):
-        ask = self.talk(*ENDLESS)
+        ask = self.talk("--puzzle", "2 3 7 11 13 = 997")
         ask("run 10")
         while (then := ask("why 1"))["expands"]:
             ask("next")

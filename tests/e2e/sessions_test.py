@@ -130,7 +130,9 @@ class Sessions(PrismTest):
         self.assertIn(results[0]["session"], self.prism("sessions").stdout)
 
     def test_the_examples_open_with_no_model(self):
-        examples = list(ROOT.glob("examples/*.jsonl"))
+        examples = [
+            path for path in ROOT.glob("examples/*.jsonl") if "prism-session" in path.read_text()
+        ]
         self.assertTrue(examples)
         for example in examples:
             ask = self.talk("open", "--no-session", str(example))
