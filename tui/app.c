@@ -142,8 +142,8 @@ static void take_event(App *app, const Event *event)
     if (app->session)
         history_add(&app->history, &app->live, event);
     view_observe(&app->view, event);
-    app->changed |=
-        event->type == EVENT_SELECT || event->type == EVENT_EDIT || event->type == EVENT_SCORE;
+    app->changed |= event->type == EVENT_SELECT || event->type == EVENT_EDIT ||
+                    event->type == EVENT_SCORE || event->type == EVENT_BREAK;
 
     bool added = event->type == EVENT_NODE && event->made.author == AUTHOR_USER;
     app->added = added ? event->node : app->added;

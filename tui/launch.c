@@ -120,6 +120,9 @@ bool launch_new(App *app, const Invocation *invocation, Error *error)
     if (ok && problem.text.length > TEXT_LIMIT)
         ok = fail(error, "the problem is longer than the limit of %d MiB", TEXT_LIMIT >> 20);
     const Domain *domain = choose_domain(invocation, &problem);
+    if (!domain->ask && invocation->preferences.url)
+        text_add(&app->notice,
+                 "a model plays a puzzle only if --model names it, so --url is unused");
     ok = ok && domain->pose(text_string(&problem.text), &posed, error) &&
          begin(app, invocation, domain, text_string(&posed),
                invocation->subcommand->bit == FOR_SOLVE ? FOR_SOLVING : FOR_EXPLORING, error);
@@ -151,6 +154,7 @@ bool launch_import(App *app, const Invocation *invocation, const Import *import,
     NodeId cursor = node_of_graft(&grafts, chosen);
     app_graft(app, grafts, item->gold);
     app_arrange(app, "cursor %u", cursor);
+    app->changed = string_equal(invocation->operands.at[0], "-");
     text_addf(&app->notice, "item %s of %s: %s", item->id, import_format(import), item->summary);
     return true;
 }
@@ -183,6 +187,7 @@ bool launch_following(App *app, const Invocation *invocation, Error *error)
               begin(app, invocation, &reasoning_domain, follower_problem(app->follower),
                     FOR_IMPORTING, error);
     app_graft(app, grafts, NULL);
+    app->changed = ok; /* what came down a pipe is nowhere else */
     return ok;
 }
 

@@ -74,6 +74,8 @@ int solve_run(Invocation *invocation, Error *error)
         return EXIT_ON_ERROR;
     }
     app.front = &front;
+    if (app.notice.length)
+        output_notice("%s", app.notice.data);
     wait_for_stop(&app);
     app_arrange(&app, "run");
     wait_for_stop(&app);

@@ -45,6 +45,12 @@ class Traces(PrismTest):
         self.assertEqual([step[name] for name in ("visits", "q", "prm", "label")], [None] * 4)
         self.assertIsNone(ask("status")["gold"])
 
+    def test_only_what_cannot_be_read_again_is_kept_untouched(self):
+        self.prism("open", "traces", "--item", "2")
+        self.assertEqual(self.prism("sessions").stdout, "")
+        self.prism("open", "-", stdin=lines(TRACES[2]))
+        self.assertIn("spiders", self.prism("sessions").stdout)
+
     def test_without_a_screen_the_items_are_listed(self):
         done = self.prism("open", "--json", "traces", status=2)
         self.assertEqual([row["id"] for row in json_lines(done.stdout)], ["slip", "sound", "other"])
