@@ -8,11 +8,11 @@
 static void add_given(Page *page, const Figures *given)
 {
     if (given && !isnan(given->visits))
-        page_addf(page, STYLE_PLAIN, "   its visits %.0f", given->visits);
+        page_addf(page, STYLE_PLAIN, "   the file's visits %.0f", given->visits);
     if (given && !isnan(given->value))
-        page_addf(page, STYLE_PLAIN, "   its value %g", given->value);
+        page_addf(page, STYLE_PLAIN, "   the file's value %g", given->value);
     if (given && !isnan(given->score))
-        page_addf(page, STYLE_PLAIN, "   its score %g", given->score);
+        page_addf(page, STYLE_PLAIN, "   the file's score %g", given->score);
 }
 
 static void add_figures(Page *page, const State *state, const Node *node)
@@ -21,7 +21,8 @@ static void add_figures(Page *page, const State *state, const Node *node)
         page_addf(page, STYLE_PLAIN, "Q %.2f = W %.2f / N %u", node_mean(node),
                   score_to_real(node->rewards), node->visits);
     else
-        page_add(page, STYLE_DIM, node->author == AUTHOR_IMPORT ? "from the file" : "not visited");
+        page_add(page, STYLE_DIM,
+                 node->author == AUTHOR_IMPORT ? "imported, not yet visited" : "not visited");
     add_given(page, node_given(&state->tree, node));
     if (node->score != SCORE_NONE) {
         page_add(page, STYLE_PLAIN, "   PRM ");

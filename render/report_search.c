@@ -112,25 +112,35 @@ void report_status(Page *page, const State *state, bool running, const char *ses
     page_addf(page, STYLE_PLAIN, "%s\n", session ? session : "not recorded");
 }
 
-void report_warnings(Page *page, const State *state)
+static void warn_of_failures(Page *page, const State *state, Role role)
 {
-    size_t failures = 0, rejected = 0, scored = 0;
+    int64_t failures = 0, calls = state->ledger.by_role[role].calls;
     const Note *last = NULL;
     VEC_EACH(note, &state->tree.notes) {
-        if (note->type == NOTE_ERROR && !string_equal(note->source, "server")) {
+        if (note->type != NOTE_ERROR ||
+            string_index((const char *[]){"server", "manager", NULL}, note->source) >= 0)
+            continue;
+        if (string_equal(note->source, role_names[ROLE_POLICY]) == (role == ROLE_POLICY)) {
             failures++;
             last = note;
         }
     }
+    if (last && calls && failures * 4 >= calls)
+        page_addf(page, STYLE_BAD,
+                  "%" PRId64 " of %" PRId64 " calls for the %s were of no use; the last: %s\n",
+                  failures, calls, last->source, last->reason);
+}
+
+void report_warnings(Page *page, const State *state)
+{
+    size_t rejected = 0, scored = 0;
+    warn_of_failures(page, state, ROLE_POLICY);
+    warn_of_failures(page, state, ROLE_SCORER);
     VEC_EACH(node, &state->tree.nodes) {
         scored += node->score != SCORE_NONE;
         rejected +=
             node->score != SCORE_NONE && node->score <= score_from_real(state->options.tau_neg);
     }
-    if (last && (int64_t)failures * 4 >= state->ledger.total.calls)
-        page_addf(page, STYLE_BAD,
-                  "%zu of %" PRId64 " calls were of no use; the last, for the %s: %s\n", failures,
-                  state->ledger.total.calls, last->source, last->reason);
     if (state->ledger.total.calls && state->options.fallacies && rejected * 2 > scored &&
         votes_winner(state) == NODE_NONE)
         page_addf(page, STYLE_BAD,

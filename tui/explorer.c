@@ -38,6 +38,10 @@ static void announce_stop(App *app)
     const State *state = app->state;
     Page *message = &app->view.message;
     clear_message(&app->view);
+    if (state->stopped == STOP_PAUSED) {
+        page_add(message, STYLE_STRONG, state->stop_reason);
+        return;
+    }
     if (state->stopped == STOP_FAILED) {
         page_addf(message, STYLE_BAD, "%s.", state->stop_reason ? state->stop_reason : "it failed");
         add_key_hint(app, "toggle", "tries again; nothing is lost.");
@@ -59,7 +63,7 @@ static void announce_stop(App *app)
 
 static void observe(App *app, const Event *event)
 {
-    if (event->type == EVENT_STOP && event->stop.why != STOP_PAUSED)
+    if (event->type == EVENT_STOP && event->reason)
         announce_stop(app);
 }
 

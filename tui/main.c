@@ -46,8 +46,10 @@ int main(int argc, char **argv)
 
     if (status != EXIT_ON_ERROR && written)
         return status;
-    if (status != EXIT_ON_ERROR)
-        fail_system(&error, "cannot write to standard output");
+    if (status != EXIT_ON_ERROR) {
+        signals_die_if_unread();
+        fail_system(&error, "cannot write to standard output; is its disk full?");
+    }
     output_notice("%s", error.message);
     return (int)error.kind;
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -85,4 +86,12 @@ void signals_die_if_asked(void)
         return;
     handle(fatal, SIG_DFL);
     raise(fatal);
+}
+
+void signals_die_if_unread(void)
+{
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    if (poll(&output, 1, 0) == 1 && output.revents & POLLERR)
+        fatal = SIGPIPE;
+    signals_die_if_asked();
 }

@@ -27,3 +27,6 @@ void signals_suspend(void);
 
 /* If a signal asked the program to end, dies of it, so that the parent can tell. */
 void signals_die_if_asked(void);
+
+/* Dies quietly if standard output is a pipe whose reader has left, as under `head`. */
+void signals_die_if_unread(void);

@@ -126,6 +126,15 @@ static bool adds_a_percentage(const Claim *claim)
            !span_has(claim->right, TOKEN_PERCENT);
 }
 
+/* "Step 1 - 15 * 6 = 90": the first number and its dash may be only a heading. */
+static bool starts_with_heading(const Claim *claim)
+{
+    const Token *first = claim->before->source.at;
+    return first->kind == TOKEN_NUMBER && first[1].kind == TOKEN_MINUS &&
+           token_among(first - 1, "step day week month year hour case part option question "
+                                  "problem line round stage item");
+}
+
 /* "0900 - 0130 = 0730". */
 static bool tells_the_time(const Claim *claim)
 {
@@ -196,7 +205,7 @@ bool claim_is_excused(const Claim *claim)
 {
     static bool (*const EXCUSES[])(const Claim *) = {
         is_definition,  is_running_total, starts_with_bullet, scales_late,     adds_a_percentage,
-        tells_the_time, mixes_units,      converts_units,     is_not_asserted,
+        tells_the_time, mixes_units,      converts_units,     is_not_asserted, starts_with_heading,
     };
     for (size_t i = 0; i < COUNT_OF(EXCUSES); i++)
         if (EXCUSES[i](claim))

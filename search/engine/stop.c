@@ -82,10 +82,33 @@ static bool stop_exhausted(Engine *engine)
     return stop(engine, STOP_EXHAUSTED, "no solution");
 }
 
+/* `score NODE` ends by saying what it found. */
+static bool stop_rated(Engine *engine)
+{
+    const Tree *tree = &engine->state.tree;
+    NodeId id = engine->goal.node, lowest = NODE_NONE;
+    Score least = tree_least_score(tree, id);
+    for (; least != SCORE_NONE && id != NODE_ROOT; id = tree_node(tree, id)->parent)
+        lowest = tree_node(tree, id)->score == least ? id : lowest;
+    if (lowest == NODE_NONE)
+        return stop(engine, STOP_PAUSED, "no scorer has an opinion of the steps up to #%u",
+                    engine->goal.node);
+
+    const Note *note = note_last(tree, tree_node(tree, lowest));
+    while (note && (note->type != NOTE_SCORE || note->value != least))
+        note = note_previous(tree, note);
+    const char *reason = note ? note->reason : NULL;
+    return stop(engine, STOP_PAUSED, "#%u scores lowest, at %.2f%s%s%s", lowest,
+                score_to_real(least), tree_node(tree, lowest)->prunes ? ", and is pruned" : "",
+                reason ? ": " : "", reason ? reason : "");
+}
+
 bool stop_if_done(Engine *engine)
 {
     if (breaks_stop(engine) || stop_if_settled(engine) || stop_if_over_limit(engine))
         return true;
+    if (engine->goal.type == COMMAND_RATE && goal_is_met(engine))
+        return stop_rated(engine);
     if (goal_is_met(engine)) {
         goal_stop(engine, STOP_PAUSED, NULL);
         return true;

@@ -76,20 +76,30 @@ static bool is_verdict(const char *reply, const char *label)
     return *label != to_lower(*label) || (end > reply && end[-1] == ':');
 }
 
-/* The first word, or else the one verdict in the reply. Two that differ are none. */
+/* As in "Fair coin assumed", where the word may be no grade at all. */
+static bool runs_on(const char *label)
+{
+    const char *next = label + word_length(label);
+    return *next == ' ' && next[1] >= 'a' && next[1] <= 'z' && !string_starts(next, " because");
+}
+
+/* The first word, or else the one verdict in the reply: two that differ are none. A first word that
+ * runs on counts only if nothing after it disagrees. */
 static const char *find_label(const char *reply)
 {
     const char *first = skip_markup(reply), *found = NULL;
-    if (grade_of(first, false) >= 0 && !starts_a_list(first))
+    bool leads = grade_of(first, false) >= 0 && !starts_a_list(first);
+    if (leads && !runs_on(first))
         return first;
-    for (const char *at = first; *at; at += MAX_OF(word_length(at), 1)) {
+    for (const char *at = first + (leads ? word_length(first) : 0); *at;
+         at += MAX_OF(word_length(at), 1)) {
         if (grade_of(at, false) < 0 || !is_verdict(reply, at))
             continue;
         if (found && grade_of(found, false) != grade_of(at, false))
             return NULL;
         found = found ? found : at;
     }
-    return found;
+    return !found && leads && !strstr(first, " but ") ? first : found;
 }
 
 /* The mean grade under the model's own odds, if most of them lie on the labels. */

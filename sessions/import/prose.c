@@ -157,6 +157,9 @@ static const char *split_problem(const char *text, Slice *problem)
     problem->start = problem->end = headed ? headed : text;
     if (think && think >= problem->start)
         return problem->end = think;
+    const char *blank = strstr(text, "\n\n");
+    if (!headed && blank && blank > text && blank[-1] == '?')
+        return problem->end = blank;
     return headed ? find_solution(headed, &problem->end) : text;
 }
 

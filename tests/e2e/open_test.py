@@ -51,6 +51,14 @@ class Traces(PrismTest):
         self.prism("open", "-", stdin=lines(TRACES[2]))
         self.assertIn("spiders", self.prism("sessions").stdout)
 
+    def test_scoring_says_what_it_found(self):
+        ask = self.talk("open", "traces", "--item", "slip")
+        self.assertRegex(ask("score 3")["reason"], "#2 .*pruned: 42 - 2 is 40, not 41")
+
+    def test_a_question_heads_plain_text(self):
+        self.write("p.txt", "What is 15 * 6?\n\nFirst 15 * 6 = 80.\n\nThe answer is 80.\n")
+        self.assertEqual(column(self.talk("open", "p.txt"), "text")[0], "What is 15 * 6?")
+
     def test_without_a_screen_the_items_are_listed(self):
         done = self.prism("open", "--json", "traces", status=2)
         self.assertEqual([row["id"] for row in json_lines(done.stdout)], ["slip", "sound", "other"])

@@ -14,6 +14,11 @@ class ReasoningTest(PrismTest):
 
 
 class Reasoning(ReasoningTest):
+    def test_solve_warns_when_the_judge_gives_no_grades(self):
+        url = self.serve(judge=reply_with("Correct. The step is right.")).url
+        done = self.prism("solve", "--url", url, PROBLEM)
+        self.assertRegex(done.stderr, r"\d+ of \d+ calls for the judge were of no use")
+
     def test_solve_prints_the_steps_and_the_answer(self):
         done = self.prism("solve", "--url", self.serve().url, PROBLEM)
         self.assertRegex(done.stdout, r"(?s)6 \* 7 = 42.*42 - 2 = 40.*Answer: 40")

@@ -117,6 +117,8 @@ TEST(doubtful_readings_get_no_opinion)
         "\\sum_{i=1}^{3} 2 + 1 = 9",
         "1 + 2 + ... + 9 = 45",
         "1/0 = 5",
+        "Step 1 - 15 * 6 = 90",
+        "Day 2 - 3 * 4 = 12",
     };
     check(EQUATIONS_NONE, TEXTS, COUNT_OF(TEXTS));
 }

@@ -41,6 +41,9 @@ TEST(a_grade_is_read_with_its_reason)
         {"Grade: poor", 300000},
         {"The step is **Bad**: 48/2 is 24", 100000, "48/2 is 24"},
         {"Bad. A Good step would divide.", 100000},
+        {"Bad arithmetic in the sum", 100000},
+        {"Perfect square is misread.\nVerdict: Bad", 100000},
+        {"Good try, but wrong.", SCORE_NONE},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         check(&cases[i]);

@@ -18,6 +18,10 @@ TEST(a_step_is_the_same_wherever_the_stream_is_split)
         {"1. Name the rolls x.\n2. Count them.", "Name the rolls x."},
         {"The cost is\n2.5 * 4 =\n10\nSo", "The cost is 2.5 * 4 = 10"},
         {"Hmm, 1 = 1.\nWait.\n\nNo.", "Hmm, 1 = 1. Wait.", CUT_AT_PARAGRAPH},
+        {"1. The loss:\n  - rate = 15\n  - loss = 90\n2. Next\n",
+         "The loss: - rate = 15 - loss = 90"},
+        {"Step 1 - 15 * 6 = 90\nMore", "15 * 6 = 90"},
+        {"### Step 2: Final Answer\n\n190\nStep 3: Rest.\n", "Final Answer: 190"},
         {"Look back.\nStep 2 gave 5, so x = 5\nNext", "Look back. Step 2 gave 5, so x = 5"},
     };
     Text step = {0};

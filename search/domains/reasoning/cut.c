@@ -21,6 +21,8 @@ static const char *after_label(const char *line)
 
     if (named && digits && (*at == '\n' || *at == '\r'))
         return at;
+    if (named && digits && (string_starts(at, " - ") || string_starts(at, " \u2013 ")))
+        return strchr(at + 1, ' ') + 1;
     bool marked = named ? *at && strchr(":.)", *at)
                         : digits && digits < 3 && *at && strchr(".)", *at) && at[1] == ' ';
     return marked ? at + 1 + strspn(at + 1, "* \t") : NULL;
@@ -52,6 +54,19 @@ static bool has_result(const Text *step)
     return strchr(text, '=') || strcasestr(text, "answer is") || strstr(text, "\\boxed{");
 }
 
+/* A heading such as `**Final Answer**`, which has the answer under it. */
+static bool heads_the_answer(const Text *line)
+{
+    const char *start = line->data + strspn(line->data, "#* ");
+    const char *word = skip_word(start, "final "), *end = skip_word(word, "answer");
+    return end != word && !end[strspn(end, "*")];
+}
+
+static bool is_list_item(const char *line)
+{
+    return is_space(*line) || *line == '-' || string_starts(line, "* ");
+}
+
 /* A bold label such as `**Step 1: Add them.**` leaves its closing stars behind. */
 static void add_line(Text *step, const char *from, const char *to)
 {
@@ -60,27 +75,35 @@ static void add_line(Text *step, const char *from, const char *to)
     text_trim(&line);
     if (string_ends(line.data, "**") && count_of(line.data, "**") % 2)
         text_truncate(&line, line.length - 2);
+    if (heads_the_answer(&line))
+        text_add_char(&line, ':');
     if (step->length && line.length)
         text_add_char(step, ' ');
     text_add(step, line.data);
     text_free(&line);
 }
 
+/* The items of a list under a step are all part of it, so there the step ends only with the list.
+ */
 bool cut_step(const char **cursor, CutRule rule, Text *step)
 {
     text_clear(step);
-    while (**cursor) {
+    for (bool listing = false; **cursor;) {
         const char *line = *cursor, *end = strchrnul(line, '\n');
         const char *body = rule == CUT_AT_RESULT ? after_label(line) : NULL;
         bool blank = line + strspn(line, " \t\r") == end;
-        if ((body || (rule == CUT_AT_PARAGRAPH && blank && *end)) && !is_hanging(step))
+        bool parts = rule == CUT_AT_PARAGRAPH
+                         ? blank
+                         : listing && !blank && !is_list_item(line) && has_result(step);
+        if ((body || (parts && *end)) && !is_hanging(step))
             return true;
 
         *cursor = end + (*end != '\0');
         if (blank)
             continue;
+        listing = step->length && is_list_item(line);
         add_line(step, body ? body : line, end);
-        if (rule == CUT_AT_RESULT && *end && has_result(step) && !is_hanging(step))
+        if (rule == CUT_AT_RESULT && *end && !listing && has_result(step) && !is_hanging(step))
             return true;
     }
     return false;
