@@ -4,6 +4,7 @@ import argparse
 import os
 import platform
 import re
+import signal
 import subprocess
 import sys
 import unittest
@@ -102,6 +103,10 @@ def main() -> int:
     build: Path = arguments.build.resolve()
     if not (build / "prism").is_file():
         parser.error(f"there is no prism in {build}; `make test` builds one")
+    # A background job starts with some signals ignored, and prism would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGTSTP):
+        signal.signal(number, signal.SIG_DFL)
     sanitizer = sanitizer_of(build / "prism")
     if sanitizer:
         fix_address_space()

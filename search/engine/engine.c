@@ -51,14 +51,26 @@ static bool flush(Engine *engine, Error *error)
     return true;
 }
 
-/* Events are stored before they are sent, so whatever the screen has shown survives a kill. */
+static bool has_just_stopped(const Engine *engine)
+{
+    VEC_EACH(message, &engine->outbox)
+        if (message->type == MESSAGE_EVENT && message->event.type == EVENT_STOP)
+            return true;
+    return false;
+}
+
+/* Events are stored before they are sent, so whatever the screen has shown survives a kill. A
+ * run whose events cannot be stored has failed, even if it had just come to its end. */
 static void publish(Engine *engine)
 {
     Error error;
     if (!engine->outbox.count)
         return;
-    if (!flush(engine, &error))
-        goal_stop(engine, STOP_FAILED, error.message);
+    if (!flush(engine, &error) && (engine->goal.running || has_just_stopped(engine))) {
+        emit(engine,
+             (Event){EVENT_STOP, .reason = error.message, .stop = {STOP_FAILED, goal_ms(engine)}});
+        engine->goal.running = false;
+    }
     queue_put(&engine->messages, engine->outbox.at, engine->outbox.count);
     engine->outbox.count = 0;
     eventfd_write(engine->bell, 1);

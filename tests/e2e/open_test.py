@@ -1,6 +1,7 @@
 """Other people's reasoning: traces, trees and searches that are still going on."""
 
 import json
+import os
 import time
 from pathlib import Path
 
@@ -169,6 +170,8 @@ class Following(PrismTest):
         self.assertEqual(done.stderr.replace("prism: waiting for the first line\n", ""), "")
 
     def test_the_screen_shows_lines_as_they_come_and_sleeps_between(self):
+        if os.environ.get("PRISM_TEST_SANITIZER") == "thread":
+            self.skipTest("ThreadSanitizer has a thread of its own that wakes")
         terminal = self.explore("open", "--follow", "log", ready="crate")
         self.append({"id": 1, "parent": "top", "text": "Draft"}, {"no": "id"})
         terminal.expect("Draft")

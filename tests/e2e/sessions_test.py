@@ -1,6 +1,7 @@
 """Recording, replaying and continuing."""
 
 import random
+import resource
 import time
 
 from harness import ENDLESS, PROBLEM, PUZZLE, ROOT, PrismTest, json_lines
@@ -90,6 +91,17 @@ class Sessions(PrismTest):
             self.write("bad.jsonl", text)
             self.refuses("open", "bad.jsonl", saying=saying)
             self.assertEqual(self.read("bad.jsonl"), text)
+
+    def test_a_run_that_cannot_be_stored_fails_and_is_kept_for_the_next_try(self):
+        ask = self.talk(*ENDLESS, "--session", "s.jsonl")
+        ask("next")
+        unlimited = resource.RLIM_INFINITY
+        size = len(self.read("s.jsonl"))
+        resource.prlimit(ask.process.pid, resource.RLIMIT_FSIZE, (size + 100, unlimited))
+        self.assertIn("cannot write s.jsonl", ask.attempt("next")["error"])
+        resource.prlimit(ask.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+        ask("next")
+        self.assertEqual(self.export("s.jsonl")["nodes"], ask("tree")["nodes"])
 
     def test_no_session_is_overwritten(self):
         before = self.record()
