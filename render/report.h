@@ -42,9 +42,8 @@ void report_warnings(Page *page, const State *state);
 
 void report_solution(Page *page, const State *state);
 
-/* The whole tree, unfolded. It may be huge, so it goes straight to text. */
-void report_tree(Text *text, const State *state, bool ascii);
-void report_sifted_tree(Text *text, const State *state, const Sieve *sieve, bool ascii);
+/* The whole tree, unfolded. It may be huge, so it goes straight to text. `sieve` may be NULL. */
+void report_tree(Text *text, const State *state, const Sieve *sieve, bool ascii);
 
 /* report_call.c: a request or a reply that was read back whole. */
 void report_paper(Page *page, const State *state, const Event *paper);

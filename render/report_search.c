@@ -172,12 +172,7 @@ void report_solution(Page *page, const State *state)
     page_add(page, STYLE_PLAIN, ")\n");
 }
 
-void report_tree(Text *text, const State *state, bool ascii)
-{
-    report_sifted_tree(text, state, NULL, ascii);
-}
-
-void report_sifted_tree(Text *text, const State *state, const Sieve *sieve, bool ascii)
+void report_tree(Text *text, const State *state, const Sieve *sieve, bool ascii)
 {
     Sheet sheet = sheet_new(state, false, false);
     sheet.sieve = sieve;

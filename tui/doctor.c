@@ -167,9 +167,7 @@ static void on_done(void *context, const ChatReply *reply)
 static bool call(Doctor *doctor, Role role, const ChatRequest *request)
 {
     static const ChatListener listener = {.grew = on_grew, .done = on_done};
-    const Options *options = &doctor->state.options;
-    ClientLimits limits = {(int)options->timeout, (int)options->retries,
-                           (size_t)options->limit_reply};
+    ClientLimits limits = engine_client_limits(&doctor->state.options);
     doctor->role = role;
     doctor->done = false;
     doctor->pieces = 0;

@@ -29,7 +29,7 @@ static void write_text(Text *text, const Exported *what)
     report_solution(&page, state);
     page_end_line(&page);
     page_write(&page, what->ascii, text);
-    report_tree(text, state, what->ascii);
+    report_tree(text, state, NULL, what->ascii);
 
     page_clear(&page);
     page_add(&page, STYLE_TITLE, "\nAnswers\n");

@@ -2,7 +2,7 @@
 
 #include "search/base/clock.h"
 #include "search/batch/review.h"
-#include "search/llm/client.h"
+#include "search/engine/engine.h"
 
 /* A place for one trace under review. There are `parallel` of them, each with one call at most. */
 typedef struct {
@@ -30,8 +30,7 @@ Audit *audit_new(const AuditSetup *setup)
     Audit *audit = NEW(Audit);
     audit->setup = *setup;
     audit->client = client_new();
-    audit->limits =
-        (ClientLimits){(int)options->timeout, (int)options->retries, (size_t)options->limit_reply};
+    audit->limits = engine_client_limits(options);
     audit->findings = alloc_zeroed(setup->count + 1, sizeof(Finding));
     for (int64_t i = 0; i < options->parallel; i++)
         VEC_PUSH(&audit->desks, (Desk){audit});

@@ -64,6 +64,18 @@ bool edit_check_step(NodeId id, Error *error)
     return true;
 }
 
+bool edit_check_unpruned(const Engine *engine, NodeId id, Error *error)
+{
+    return !tree_inherited_prunes(&engine->state.tree, id) ||
+           fail(error, "#%u is pruned; restore it first", id);
+}
+
+bool edit_check_depth(const Engine *engine, NodeId parent, Error *error)
+{
+    return node_of(engine, parent)->depth < engine->state.options.depth ||
+           fail(error, "#%u is at the depth limit; `set depth N` raises it", parent);
+}
+
 bool edit_prune(Engine *engine, const Command *command, Text *report, Error *error)
 {
     NodeId id = command->node;
@@ -112,8 +124,8 @@ bool edit_only(Engine *engine, const Command *command, Text *report, Error *erro
 {
     const Tree *tree = &engine->state.tree;
     NodeId id = command->node;
-    if (tree_inherited_prunes(tree, id))
-        return fail(error, "#%u is pruned; restore it first", id);
+    if (!edit_check_unpruned(engine, id, error))
+        return false;
     edit_begin(engine, "only %u", id);
     edit_emit(engine, (Event){EVENT_FOCUS, .node = id});
     uint32_t pruned = 0;

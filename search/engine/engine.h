@@ -7,7 +7,7 @@
 #include "search/core/graft.h"
 #include "search/core/scorer.h"
 #include "search/core/state.h"
-#include "search/llm/endpoint.h"
+#include "search/llm/client.h"
 
 typedef struct Engine Engine;
 
@@ -105,3 +105,6 @@ bool engine_stop(Engine *engine, Error *error);
 const State *engine_state(const Engine *engine);
 
 void engine_free(Engine *engine);
+
+/* What the options ask of each call to a model, by a search or by anything else. */
+ClientLimits engine_client_limits(const Options *options);

@@ -32,14 +32,13 @@ static bool check_target(const Engine *engine, const Command *command, Error *er
         return engine->scorers.count || fail(error, "there is no scorer; `set prm` names one");
     if (command->type != COMMAND_VISIT && command->type != COMMAND_EXPAND)
         return true;
-    if (tree_inherited_prunes(&engine->state.tree, id))
-        return fail(error, "#%u is pruned; restore it first", id);
+    if (!edit_check_unpruned(engine, id, error))
+        return false;
     if (command->type == COMMAND_VISIT)
         return !node->closed || fail(error, "nothing is left to try at #%u", id);
     if (node->end != END_NONE || node->complete)
         return fail(error, "no other step can follow #%u", id);
-    return node->depth < engine->state.options.depth ||
-           fail(error, "#%u is at the depth limit; `set depth N` raises it", id);
+    return edit_check_depth(engine, id, error);
 }
 
 static bool is_being_scored(const Engine *engine, NodeId id)

@@ -14,7 +14,6 @@
 #include "search/core/condition.h"
 #include "search/engine/catalog.h"
 #include "search/engine/engine.h"
-#include "search/llm/client.h"
 #include "search/prm/panel.h"
 
 /* The engine's side of an open rollout. */
@@ -183,6 +182,8 @@ void edit_emit(Engine *engine, Event event);
 void edit_withdraw(Engine *engine, NodeId id);
 void edit_unfocus(Engine *engine, NodeId id); /* widens `only` until it takes this node in */
 bool edit_check_step(NodeId id, Error *error);
+bool edit_check_unpruned(const Engine *engine, NodeId id, Error *error);
+bool edit_check_depth(const Engine *engine, NodeId parent, Error *error);
 
 /* writing.c, grafting.c */
 Obey write_step, write_score, write_heuristic, write_fallacy, grafting_obey;

@@ -16,9 +16,8 @@ static Endpoint *endpoint_of(const Job *job)
     return job->engine->setup.endpoints[seat_of(job)];
 }
 
-static ClientLimits limits_of(const Engine *engine)
+ClientLimits engine_client_limits(const Options *options)
 {
-    const Options *options = &engine->state.options;
     return (ClientLimits){(int)options->timeout, (int)options->retries,
                           (size_t)options->limit_reply};
 }
@@ -125,7 +124,7 @@ static void on_met(void *context, const ChatReply *reply)
 static void meet(Engine *engine, Endpoint *endpoint)
 {
     static const ChatListener listener = {.done = on_met};
-    ClientLimits limits = limits_of(engine);
+    ClientLimits limits = engine_client_limits(&engine->state.options);
     if (engine->meeting)
         return;
     engine->meeting = client_meet(engine->client, endpoint, &limits, &listener, engine);
@@ -154,7 +153,7 @@ static void send_request(Job *job, const ChatRequest *request)
                          .name = endpoint_model(endpoint_of(job)), .called.role = job->type->role});
     VEC_EACH(entry, &job->entries)
         emit(engine, (Event){EVENT_CUE, .call = job->call, .entry = *entry});
-    ClientLimits limits = limits_of(engine);
+    ClientLimits limits = engine_client_limits(&engine->state.options);
     job->transfer = client_send(engine->client, endpoint_of(job), request, &limits, &listener, job);
 }
 

@@ -12,8 +12,8 @@ static bool check_room(const Engine *engine, NodeId parent, const Step *step, Er
     NodeId same = tree_child_with_key(&engine->state.tree, parent, step->key);
     if (node->end != END_NONE)
         return fail(error, "#%u ends its trajectory; `edit` puts a step beside it", parent);
-    if (node->depth >= engine->state.options.depth)
-        return fail(error, "#%u is at the depth limit; `set depth N` raises it", parent);
+    if (!edit_check_depth(engine, parent, error))
+        return false;
     if (same != NODE_NONE)
         return fail(error, "that step is there already, as #%u%s", same,
                     node_of(engine, same)->prunes ? "; `restore` reopens it" : "");

@@ -130,7 +130,7 @@ static void show(const State *state, View *view)
     report_answers(&page, state, FULL);
     report_status(&page, state, false, NULL);
     report_solution(&page, state);
-    report_tree(&text, state, false);
+    report_tree(&text, state, NULL, false);
     fields_tree(json, state);
     view->cursor = (NodeId)state->tree.nodes.count - 1;
     Grid grid = screen_draw(state, view);

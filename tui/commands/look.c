@@ -23,7 +23,7 @@ static bool run_tree(App *app, const Args *args, Result *result, Error *error)
     else if (app->front->open_prompt)
         app_go_to(app, app->view.cursor);
     else
-        report_sifted_tree(&result->text, app->state, &app->view.sieve, app->view.ascii);
+        report_tree(&result->text, app->state, &app->view.sieve, app->view.ascii);
     return true;
 }
 

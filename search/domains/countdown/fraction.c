@@ -1,6 +1,7 @@
 #include "search/domains/countdown/fraction.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static Fraction reduced(int64_t above, int64_t below)
 {
@@ -64,6 +65,14 @@ bool fraction_read(const char **cursor, Fraction *value)
     }
     *value = reduced(above, below);
     return true;
+}
+
+bool fraction_read_operand(const char **cursor, Fraction *value)
+{
+    *cursor += strspn(*cursor, " (");
+    bool read = fraction_read(cursor, value);
+    *cursor += strspn(*cursor, " )");
+    return read;
 }
 
 void fraction_add(Text *text, Fraction value, bool operand)

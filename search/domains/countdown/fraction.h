@@ -26,5 +26,8 @@ static inline double fraction_real(Fraction value)
 /* Reads `8` or `8/3`, and moves past it. */
 bool fraction_read(const char **cursor, Fraction *value);
 
+/* The same, with any spaces and brackets round it. */
+bool fraction_read_operand(const char **cursor, Fraction *value);
+
 /* Adds `8` or `8/3`; as an operand, `(8/3)`. */
 void fraction_add(Text *text, Fraction value, bool operand);

@@ -51,14 +51,6 @@ static char read_operation(const char **cursor)
     return 0;
 }
 
-static bool read_operand(const char **cursor, Fraction *value)
-{
-    *cursor += strspn(*cursor, " (");
-    bool read = fraction_read(cursor, value);
-    *cursor += strspn(*cursor, " )");
-    return read;
-}
-
 static bool read_result(const char *at, Claim *claim)
 {
     at += strspn(at, " (*");
@@ -84,7 +76,7 @@ static bool read_claim(const char *at, Claim *claim)
 {
     Move *move = &claim->move;
     claim->start = at;
-    if (!read_operand(&at, &move->a))
+    if (!fraction_read_operand(&at, &move->a))
         return false;
     if (*at == '=') {
         /* `8/4 = 2`: what looked like a fraction was the whole move. */
@@ -95,7 +87,7 @@ static bool read_claim(const char *at, Claim *claim)
         return *slash == '/' && read_result(at + 1, claim);
     }
     move->operation = read_operation(&at);
-    return move->operation && read_operand(&at, &move->b) && *at == '=' &&
+    return move->operation && fraction_read_operand(&at, &move->b) && *at == '=' &&
            read_result(at + 1, claim);
 }
 

@@ -97,20 +97,15 @@ Puzzle puzzle_at(const State *state, NodeId id)
     return puzzle;
 }
 
-static bool read_operand(const char **cursor, Fraction *value)
-{
-    *cursor += strspn(*cursor, " (=");
-    bool read = fraction_read(cursor, value);
-    *cursor += strspn(*cursor, ") ");
-    return read;
-}
-
 bool move_parse(const char *text, Move *move)
 {
-    if (!read_operand(&text, &move->a) || !*text || !strchr("+-*/", *text))
+    if (!fraction_read_operand(&text, &move->a) || !*text || !strchr("+-*/", *text))
         return false;
     move->operation = *text++;
-    return read_operand(&text, &move->b) && read_operand(&text, &move->result);
+    if (!fraction_read_operand(&text, &move->b))
+        return false;
+    text += *text == '=';
+    return fraction_read_operand(&text, &move->result);
 }
 
 bool puzzle_play(Puzzle *puzzle, const Move *move)
