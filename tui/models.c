@@ -9,6 +9,8 @@
 /* The context of a local server's slots, unless the option says. */
 enum { LOCAL_CONTEXT = 4096, LOCAL_MOST_SLOTS = 16 };
 
+static const LocalSize size_for_embedding = {.slots = 1, .context = 512, .embeds = true};
+
 static const char *variable(const char *name)
 {
     const char *value = name ? getenv(name) : NULL;
@@ -57,48 +59,65 @@ static bool report_progress(void *context, const char *what, int64_t done, int64
     return !signals_take().ending;
 }
 
-static bool open_local(Models *models, Seat seat, const char *model, const Options *options,
-                       Error *error)
+static Endpoint *open_local(LocalServer **server, const char *model, LocalSize size, Error *error)
 {
     Meter meter = {0};
+    *server = local_start(model, size, &(Progress){report_progress, &meter}, error);
+    meter_end(&meter);
+    return *server ? endpoint_local(*server) : NULL;
+}
+
+static LocalSize size_for_chat(const Options *options)
+{
     bool thinks = options->think != THINK_OFF || options->judge_think;
     int64_t usual = LOCAL_CONTEXT + (thinks ? options->think_tokens : 0);
-    LocalSize size = {(int)MIN_OF(options->parallel, LOCAL_MOST_SLOTS),
-                      (int)(options->context ? options->context : usual)};
-    models->servers[seat] = local_start(model, size, &(Progress){report_progress, &meter}, error);
-    meter_end(&meter);
-    if (models->servers[seat])
-        models->endpoints[seat] = endpoint_local(models->servers[seat]);
-    return models->servers[seat] != NULL;
+    return (LocalSize){(int)MIN_OF(options->parallel, LOCAL_MOST_SLOTS),
+                       (int)(options->context ? options->context : usual)};
 }
 
 /* The main key goes to the main server, and to no other. */
-static const char *key_for(const Preferences *preferences, Seat seat, const char *url)
+static const char *key_for(const Preferences *preferences, const char *key_variable,
+                           const char *url)
 {
-    if (preferences->key_variables[seat])
-        return variable(preferences->key_variables[seat]);
+    if (key_variable)
+        return variable(key_variable);
     if (!string_equal(url, main_url(preferences)))
         return NULL;
     const char *name = preferences->key_variables[ROLE_POLICY];
     return variable(name ? name : "OPENAI_API_KEY");
 }
 
-/* NAME, NAME@URL or @URL. A name may hold an @ of its own, so the one before the scheme counts. */
+/* In NAME@URL or @URL. A name may hold an @ of its own, so the one before the scheme counts. */
+static const char *find_at(const char *given)
+{
+    return strstr(given, "@http");
+}
+
+/* `at` is where `given` names its server, or NULL for the main one. */
+static Endpoint *open_remote(const Preferences *preferences, const char *given, const char *at,
+                             const char *key_variable, Error *error)
+{
+    const char *url = at ? at + 1 : main_url(preferences);
+    if (!url) {
+        fail(error, "`%s` needs a server; name it as %s@URL", given, given);
+        return NULL;
+    }
+    char *name =
+        !given || at == given ? NULL : alloc_substring(given, at ? (size_t)(at - given) : SIZE_MAX);
+    Endpoint *endpoint = endpoint_remote(url, name, key_for(preferences, key_variable, url), error);
+    free(name);
+    return endpoint;
+}
+
 static bool open_seat(Models *models, const Preferences *preferences, Seat seat,
                       const Options *options, Error *error)
 {
     const char *given = preferences->models[seat];
-    const char *at = given && seat != ROLE_POLICY ? strstr(given, "@http") : NULL;
-    const char *url = at ? at + 1 : main_url(preferences);
-    if (seat == ROLE_POLICY ? is_local(preferences) : !at && local_names_model(given))
-        return open_local(models, seat, given, options, error);
-    if (!url)
-        return fail(error, "`%s` needs a server; name it as %s@URL", given, given);
-
-    char *name =
-        !given || at == given ? NULL : alloc_substring(given, at ? (size_t)(at - given) : SIZE_MAX);
-    models->endpoints[seat] = endpoint_remote(url, name, key_for(preferences, seat, url), error);
-    free(name);
+    const char *at = given && seat != ROLE_POLICY ? find_at(given) : NULL;
+    bool local = seat == ROLE_POLICY ? is_local(preferences) : !at && local_names_model(given);
+    models->endpoints[seat] =
+        local ? open_local(&models->servers[seat], given, size_for_chat(options), error)
+              : open_remote(preferences, given, at, preferences->key_variables[seat], error);
     return models->endpoints[seat] != NULL;
 }
 
@@ -145,8 +164,25 @@ bool models_open(Models *models, const Preferences *preferences, const Options *
     return true;
 }
 
+bool models_open_embedder(Models *models, const Preferences *preferences, const Options *options,
+                          Error *error)
+{
+    const char *given = preferences->embedder;
+    if (!given || models->embedder)
+        return true;
+    const char *at = find_at(given);
+    models->embedder =
+        !at && local_names_model(given)
+            ? open_local(&models->embedder_server, given, size_for_embedding, error)
+            : open_remote(preferences, given, at, preferences->embedder_key_variable, error);
+    return models->embedder != NULL;
+}
+
 void models_close(Models *models)
 {
+    if (models->embedder)
+        endpoint_free(models->embedder);
+    local_stop(models->embedder_server);
     for (int seat = SEAT_COUNT - 1; seat >= 0; seat--) {
         bool shared = false;
         for (int earlier = 0; earlier < seat; earlier++)

@@ -9,6 +9,8 @@
 typedef struct {
     Endpoint *endpoints[SEAT_COUNT];
     LocalServer *servers[SEAT_COUNT];
+    Endpoint *embedder; /* never a seat's too, since another thread uses it */
+    LocalServer *embedder_server;
 } Models;
 
 bool models_are_named(const Preferences *preferences);
@@ -24,5 +26,9 @@ bool models_open(Models *models, const Preferences *preferences, const Options *
 /* The same for one seat alone. It needs no main model if it names a server of its own. */
 bool models_open_seat(Models *models, const Preferences *preferences, Seat seat,
                       const Options *options, Error *error);
+
+/* Opens the model of --embed. It has no stand-in: if none is named, `embedder` stays NULL. */
+bool models_open_embedder(Models *models, const Preferences *preferences, const Options *options,
+                          Error *error);
 
 void models_close(Models *models);

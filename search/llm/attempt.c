@@ -52,8 +52,11 @@ static void send_chat(Transfer *transfer)
     transfer->slots = endpoint->slots;
     char *body =
         dialect_body(endpoint->kind, endpoint_model(endpoint), &transfer->request, transfer->sent);
-    bool pooling = transfer->request.pooling;
-    dial(transfer, pooling ? "/pooling" : "/chat/completions", pooling, body);
+    if (transfer->request.pooling)
+        dial(transfer, "/pooling", true, body);
+    else
+        dial(transfer, transfer->request.embedding ? "/embeddings" : "/chat/completions", false,
+             body);
     if (transfer->listener.sent)
         transfer->listener.sent(transfer->context, body);
     free(body);

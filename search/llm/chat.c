@@ -45,6 +45,7 @@ void chat_reply_free(ChatReply *reply)
 {
     chat_drop_alternatives(reply);
     VEC_FREE(&reply->rows);
+    VEC_FREE(&reply->vectors);
     text_free(&reply->content);
     text_free(&reply->reasoning);
     text_free(&reply->raw);

@@ -24,6 +24,7 @@ typedef struct ChatRequest {
     bool think;       /* false asks a thinking model not to */
     int alternatives; /* how many of the first word's likeliest tokens to ask for; 0 for none */
     bool pooling;     /* asks a reward model for its `rows`, and for no text */
+    bool embedding;   /* asks for the `vectors` of the messages, each a text by itself */
 } ChatRequest;
 
 /* Adds a copy of `content`. */
@@ -57,7 +58,8 @@ typedef struct ChatReply {
     /* For the first token of `content` that holds a letter, digit or sign rather than only space
      * or markup; empty if the server gave none. */
     VEC(ChatAlternative) alternatives;
-    VEC(ChatRow) rows; /* for a pooling request */
+    VEC(ChatRow) rows;  /* for a pooling request */
+    VEC(float) vectors; /* for an embedding request: one for each message, end to end */
     int64_t prompt_tokens, completion_tokens, cached_tokens;
     bool estimated; /* the server reported no usage, so the counts are guesses */
     Error error;    /* for CHAT_REFUSED and CHAT_FAILED: the cause, the URL and the remedy */

@@ -83,6 +83,8 @@ Parameters dialect_choose(ServerKind kind, const ChatRequest *request, Parameter
 {
     if (request->pooling)
         return PARAMETER_POOLING;
+    if (request->embedding)
+        return PARAMETER_EMBEDDING;
     Parameters offered = (COMMON | dialects[kind].adds) & ~dialects[kind].lacks;
     if (offered & refused & TOKEN_LIMITS)
         offered ^= TOKEN_LIMITS;
@@ -125,6 +127,13 @@ static void add_messages(cJSON *body, const ChatRequest *request, PrefillStyle s
     }
 }
 
+static void add_input(cJSON *body, const ChatRequest *request)
+{
+    cJSON *input = cJSON_AddArrayToObject(body, "input");
+    VEC_EACH(message, &request->messages)
+        add_valid_string(input, NULL, message->content);
+}
+
 static void add_sampling(cJSON *body, const ChatRequest *request, Parameters parameters)
 {
     if (parameters & PARAMETER_MAX_TOKENS)
@@ -164,7 +173,10 @@ char *dialect_body(ServerKind kind, const char *model, const ChatRequest *reques
 {
     cJSON *body = cJSON_CreateObject();
     add_valid_string(body, "model", model);
-    add_messages(body, request, dialects[kind].prefill);
+    if (request->embedding)
+        add_input(body, request);
+    else
+        add_messages(body, request, dialects[kind].prefill);
     add_sampling(body, request, parameters);
     add_switches(body, parameters);
     Text text = {0};

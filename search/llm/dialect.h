@@ -21,8 +21,9 @@ typedef enum {
     PARAMETER_REASONING_EFFORT = 1 << 11,
     PARAMETER_REASONING = 1 << 12,
     PARAMETER_THINKING = 1 << 13,
-    /* Marks a pooling request, which has none of the above. It is never dropped. */
+    /* These mark the requests that are no chat, and have none of the above. Neither is dropped. */
     PARAMETER_POOLING = 1 << 14,
+    PARAMETER_EMBEDDING = 1 << 15,
 } Parameter;
 
 typedef unsigned Parameters; /* a set of them */

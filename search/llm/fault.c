@@ -139,9 +139,10 @@ static Fault check_prompt(const Case *c)
         return blame(c, FAULT_CROWDED, "ran out of the context that its requests share",
                      "give it a larger -c");
     if (c->status == 413 || complaint_is(complaint, ANY_OF("context_size", "context_length")) ||
-        complaint_says(complaint, ANY_OF("context size", "context length", "context window",
-                                         "maximum model length", "prompt is too long",
-                                         "maximum number of tokens allowed")))
+        complaint_says(complaint,
+                       ANY_OF("context size", "context length", "context window",
+                              "maximum model length", "prompt is too long",
+                              "maximum number of tokens allowed", "too large to process")))
         return blame(c, FAULT_REFUSED, "has too small a context for the request",
                      "give the model a larger one");
     if (complaint_is(complaint, ANY_OF("content_filter", "content_policy", "moderation")))
@@ -186,6 +187,10 @@ static Fault check_address(const Case *c)
     if (absent && c->sent == PARAMETER_POOLING)
         return blame(c, FAULT_PERMANENT, "offers no /pooling",
                      "name a reward model on vLLM, as --prm pooling=NAME@URL");
+    if (c->sent == PARAMETER_EMBEDDING &&
+        (absent || c->status == 501 || complaint_says(complaint, ANY_OF("Pooling type"))))
+        return blame(c, FAULT_PERMANENT, "offers no embeddings",
+                     "name an embedding model, as --embed NAME@URL or --embed FILE.gguf");
     if (absent)
         return blame(c, FAULT_PERMANENT, "offers no chat API", fault_url_remedy(c->endpoint));
     return (Fault){0};
@@ -262,6 +267,8 @@ Fault fault_of_reply(const Endpoint *endpoint, const Reader *reader, Parameters 
                           place);
     return fault_make(*evidence == '<' ? FAULT_PERMANENT : FAULT_PASSING,
                       "%s sent a malformed reply that is no %s; %s", place,
-                      sent == PARAMETER_POOLING ? "list of scores" : "chat completion",
+                      sent == PARAMETER_POOLING     ? "list of scores"
+                      : sent == PARAMETER_EMBEDDING ? "list of embeddings"
+                                                    : "chat completion",
                       fault_url_remedy(endpoint));
 }

@@ -96,16 +96,10 @@ static bool launch(LocalServer *server, Error *error)
     int slots = MAX_OF(server->size.slots, 1);
     char *parallel = string_format("%d", slots);
     char *context = string_format("%lld", (long long)slots * server->size.context);
-    const char *argv[] = {server->program,
-                          "--model",
-                          server->model,
-                          "--host",
-                          local_socket(server),
-                          "--parallel",
-                          parallel,
-                          "--ctx-size",
-                          context,
-                          "--no-webui",
+    const char *argv[] = {server->program, "--model", server->model, "--host", local_socket(server),
+                          "--parallel", parallel, "--ctx-size", context, "--no-webui",
+                          /* A text is embedded in one pass, so it must fit in one batch. */
+                          server->size.embeds ? "--embeddings" : NULL, "--ubatch-size", context,
                           NULL};
     bool ok = process_launch(&server->process, argv, error);
     server->launches += ok;

@@ -8,6 +8,7 @@ typedef struct LocalServer LocalServer;
 typedef struct {
     int slots;   /* requests served at once */
     int context; /* tokens for each of them */
+    bool embeds; /* it serves embeddings, and no chat */
 } LocalSize;
 
 /* Whether `model` is FILE.gguf or hf:REPO[:QUANTISATION] rather than a name on a server. */

@@ -3,6 +3,7 @@
 #include "search/base/json.h"
 #include "search/base/utf8.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -13,6 +14,7 @@ Reader reader_start(const ChatRequest *request)
     return (Reader){.reply.estimated = true,
                     .sieve.prefill = chat_prefill(request),
                     .pooling = request->pooling,
+                    .embeddings = request->embedding ? request->messages.count : 0,
                     .prompt_estimate = chat_estimate_prompt(request)};
 }
 
@@ -189,11 +191,46 @@ static ReaderState read_pooling(Reader *reader, const cJSON *json)
     return READER_DONE;
 }
 
+/* Items may come in any order, and Gemini leaves out an index of 0. */
+static const cJSON *find_embedding(const cJSON *items, int64_t index)
+{
+    int64_t position = 0;
+    const cJSON *item;
+    cJSON_ArrayForEach(item, items)
+        if (json_integer(item, "index", position++) == index)
+            return json_member(item, "embedding");
+    return NULL;
+}
+
+static ReaderState read_embeddings(Reader *reader, const cJSON *json)
+{
+    if (is_complaint(json))
+        return READER_COMPLAINT;
+    const cJSON *number, *items = json_member(json, "data");
+    int dimensions = cJSON_GetArraySize(find_embedding(items, 0));
+    for (size_t i = 0; i < reader->embeddings; i++) {
+        const cJSON *vector = find_embedding(items, (int64_t)i);
+        if (!dimensions || cJSON_GetArraySize(vector) != dimensions)
+            return READER_GARBLED;
+        cJSON_ArrayForEach(number, vector) {
+            if (!(fabs(cJSON_GetNumberValue(number)) <= FLT_MAX))
+                return READER_GARBLED;
+            VEC_PUSH(&reader->reply.vectors, (float)number->valuedouble);
+        }
+    }
+    set_finish_reason(reader, "stop");
+    read_usage(&reader->reply, json);
+    return READER_DONE;
+}
+
 static void read_document(Reader *reader, const Text *document)
 {
     Error ignored;
     cJSON *json = json_parse(text_string(document), document->length, &ignored);
-    reader->state = (reader->pooling ? read_pooling : read_completion)(reader, json);
+    if (reader->embeddings)
+        reader->state = read_embeddings(reader, json);
+    else
+        reader->state = (reader->pooling ? read_pooling : read_completion)(reader, json);
     if (reader->state == READER_COMPLAINT || reader->state == READER_GARBLED)
         text_add(&reader->evidence, text_string(document));
     cJSON_Delete(json);

@@ -32,6 +32,7 @@ typedef struct {
         bool past_first_word;
     } tokens; /* the text once more, as spelt by the tokens that come with probabilities */
     bool reasons_apart, pooling;
+    size_t embeddings; /* how many were asked for */
     int64_t prompt_estimate;
 } Reader;
 
