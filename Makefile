@@ -5,9 +5,9 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 VENV := $(BUILD)/venv
 
-LIBRARIES := libcjson libcurl gmp libpcre2-8 ncursesw readline
+LIBRARIES := libcjson libcurl gmp libpcre2-8 ncursesw readline sqlite3
 BUILD_PACKAGES := gcc libc6-dev pkg-config ca-certificates libcjson-dev libcurl4-openssl-dev \
-	libgmp-dev libpcre2-dev libncurses-dev libreadline-dev
+	libgmp-dev libpcre2-dev libncurses-dev libreadline-dev libsqlite3-dev libcsv-dev
 TEST_PACKAGES := libcmocka-dev python3 tmux
 LINT_PACKAGES := clang-format clang-tidy shellcheck mandoc python3-venv
 
@@ -15,7 +15,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wno-missing-field-initializers -Wno-unused-parameter
 INCLUDES = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(LIBRARIES) 2>/dev/null))
 COMPILE_FLAGS := -std=c17 -D_GNU_SOURCE -I. $(INCLUDES) -pthread $(WARNINGS)
-LINK_LIBRARIES = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
+LINK_LIBRARIES = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm -pthread
 
 sources_in = $(sort $(wildcard $(addsuffix /*.c,$1) $(addsuffix /*/*.c,$1) $(addsuffix /*/*/*.c,$1)))
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)

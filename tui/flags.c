@@ -3,6 +3,7 @@
 #include "tui/flags.h"
 
 #include "search/base/words.h"
+#include "search/cards/card.h"
 #include "tui/subcommands.h"
 
 #include <string.h>
@@ -15,6 +16,8 @@ static const Subcommand subcommands[] = {
     {"open", "[OPTIONS] [FILE [OTHER]]", "a session, or another tool's traces", FOR_OPEN, 0, 2,
      open_run},
     {"sessions", "", "list the saved sessions", FOR_SESSIONS, 0, 0, sessions_run},
+    {"memory", "[VERB] [ARGUMENTS]", "curate the bank; `prism memory help` says how", FOR_MEMORY, 0,
+     SIZE_MAX, memory_run},
     {"audit", "[OPTIONS] FILE", "find each trace's first wrong step", FOR_AUDIT, 1, 1, audit_run},
     {"export", "FORMAT SESSION...", "print sessions as json, text, dot or html", FOR_EXPORT, 2,
      SIZE_MAX, export_run},
@@ -29,6 +32,8 @@ typedef enum {
     FLAG_OPTION,     /* sets the search option of its own name */
     FLAG_SET,
     FLAG_WHERE,
+    FLAG_TAG,
+    FLAG_CARD, /* sets the field of its own name */
     FLAG_COMMAND,
     FLAG_SCRIPT,
 } FlagType;
@@ -44,7 +49,8 @@ typedef struct {
 enum {
     NEW_SEARCH = FOR_EXPLORE | FOR_SOLVE,
     SEARCH = NEW_SEARCH | FOR_OPEN,
-    MODELS = SEARCH | FOR_DOCTOR | FOR_AUDIT,
+    MODELS = SEARCH | FOR_DOCTOR | FOR_AUDIT | FOR_MEMORY,
+    FILES = FOR_AUDIT | FOR_MEMORY,
     ALL = MODELS | FOR_SESSIONS | FOR_EXPORT,
 };
 
@@ -57,12 +63,13 @@ static const Flag flags[] = {
     {"--puzzle", "PUZZLE", NEW_SEARCH, STRING(puzzle), "a Countdown puzzle, such as \"4 9 10 13 = 24\""},
     {"--file", "FILE", NEW_SEARCH, STRING(file), "read the problem from a file; - is standard input"},
     {"--item", "ID", SEARCH | FOR_AUDIT, STRING(item), "which problem of a file, by id or position from 0"},
-    {"--fields", "MAP", FOR_OPEN | FOR_AUDIT, STRING(fields), "a file's column names, as problem=question,gold=target"},
+    {"--fields", "MAP", FOR_OPEN | FILES, STRING(fields), "a file's column names, as problem=question,gold=target"},
     {"--follow", NULL, FOR_OPEN, SWITCH(follow), "show another program's search as it appends to FILE"},
     {"--url", "URL", MODELS, FLAG_PREFERENCE, 0, "an OpenAI-compatible server (or $OPENAI_BASE_URL)"},
     {"--model", "NAME", MODELS, FLAG_PREFERENCE, 0, "a model there; or FILE.gguf or hf:REPO, served by prism"},
     {"--judge", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the model that scores steps"},
     {"--manager", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the model that distils lessons"},
+    {"--embed", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "a model that matches the bank's entries by meaning"},
     {"--method", "NAME", SEARCH, FLAG_OPTION, 0, "prism, rest or uct"},
     {"--prm", "LIST", MODELS, FLAG_OPTION, 0, "the scorers, such as arith,pooling=NAME@URL; or none"},
     {"--rollouts", "N", SEARCH, FLAG_OPTION, 0, "the budget"},
@@ -71,16 +78,32 @@ static const Flag flags[] = {
     {"--set", "KEY=VALUE", MODELS, FLAG_SET, 0, "any option; prism(1) and `help set` list them"},
     {"--session", "FILE", SEARCH, STRING(destination.path), "record the search in this new file"},
     {"--no-session", NULL, SEARCH, SWITCH(destination.nowhere), "do not record it"},
+    {"--bank", "FILE", MODELS, FLAG_PREFERENCE, 0, "the memory bank, in place of your usual one"},
+    {"--no-bank", NULL, SEARCH, SWITCH(no_bank), "read no bank"},
+    {"--learn", NULL, SEARCH | FOR_AUDIT, SWITCH(learn), "put what is learnt in the bank, as candidates"},
+    {"--tag", "NAME", SEARCH | FILES, FLAG_TAG, 0, "the problem's tag, for entries with that scope"},
+    {"--author", "NAME", SEARCH | FILES, FLAG_PREFERENCE, 0, "who signs changes to the bank"},
+    {"--kind", "KIND", FOR_MEMORY, FLAG_CARD, 0, "an entry's: heuristic or fallacy"},
+    {"--text", "TEXT", FOR_MEMORY, FLAG_CARD, 0, "its lesson"},
+    {"--status", "STATUS", FOR_MEMORY, FLAG_CARD, 0, "candidate, confirmed or muted"},
+    {"--scope", "SCOPE", FOR_MEMORY, FLAG_CARD, 0, "all, problem or a tag"},
+    {"--problem", "TEXT", FOR_MEMORY, FLAG_CARD, 0, "the problem that it is about"},
+    {"--like", "STEP", FOR_MEMORY, FLAG_CARD, 0, "match steps worded like this one"},
+    {"--phrase", "WORDS", FOR_MEMORY, FLAG_CARD, 0, "match steps with these words"},
+    {"--regex", "REGEX", FOR_MEMORY, FLAG_CARD, 0, "match steps by a regular expression"},
+    {"--effect", "EFFECT", FOR_MEMORY, FLAG_CARD, 0, "of a match: cue, bias or prune"},
+    {"--sort", "ORDER", FOR_MEMORY, STRING(sort), "list by id, hits, seen, right, changed or text"},
+    {"--format", "FORMAT", FOR_MEMORY, STRING(format), "jsonl or csv, where a file's name does not say"},
     {"-e", "COMMAND", SEARCH, FLAG_COMMAND, 0, "run a command at the start"},
     {"-x", "FILE", SEARCH, FLAG_SCRIPT, 0, "run a file of commands at the start"},
     {"--all-steps", NULL, FOR_AUDIT, SWITCH(batch.all_steps), "audit past the first wrong step"},
-    {"--gold", "SET", FOR_AUDIT, STRING(batch.gold), "take right answers from this set, by problem text"},
+    {"--gold", "SET", FILES, STRING(batch.gold), "take right answers from this set, by problem text"},
     {"--where", "KEY=VALUE", FOR_AUDIT, FLAG_WHERE, 0, "only the rows with that value"},
     {"--sample", "N", FOR_AUDIT, COUNT(batch.sample), "only N of them, drawn by the seed"},
-    {"--limit", "N", FOR_AUDIT, COUNT(batch.limit), "only the first N"},
+    {"--limit", "N", FILES, COUNT(batch.limit), "only the first N"},
     {"--out", "DIR", FOR_AUDIT, STRING(batch.out), "keep replies and results there, and resume from it"},
     {"--total-tokens", "N", FOR_AUDIT, COUNT(batch.total_tokens), "stop short of this many tokens, prompts included"},
-    {"--dry-run", NULL, FOR_AUDIT, SWITCH(batch.dry_run), "estimate the cost, and call nothing"},
+    {"--dry-run", NULL, FILES, SWITCH(batch.dry_run), "say what it would cost or change, and stop there"},
     {"--plain", NULL, ALL, SWITCH(plain), "line mode, with no screen"},
     {"--json", NULL, ALL, SWITCH(json), "print JSON, one object a line; implies --plain"},
     {"--ascii", NULL, ALL, SWITCH(preferences.ascii), "draw with ASCII only"},
@@ -151,6 +174,12 @@ static bool take(Invocation *invocation, const Flag *flag, char *value, Error *e
     case FLAG_SET:
     case FLAG_WHERE:
         return take_pair(invocation, flag, value, error);
+    case FLAG_TAG:
+        VEC_PUSH(&invocation->tags, value);
+        return tag_check(value, error);
+    case FLAG_CARD:
+        VEC_PUSH(&invocation->card, (Setting){flag->name + 2, value});
+        return true;
     default:
         VEC_PUSH(&invocation->openings, (Opening){value, flag->type == FLAG_SCRIPT});
         return true;
@@ -198,12 +227,13 @@ static bool take_operand(Invocation *invocation, const char *word, Error *error)
         error, "no subcommand `%s`; `prism --help` lists them, and a problem goes in quotes", word);
 }
 
-static bool check(const Invocation *invocation, const bool *given, Error *error)
+static bool check(const Invocation *invocation, Error *error)
 {
     const Subcommand *subcommand = invocation->subcommand;
-    for (size_t i = 0; i < COUNT_OF(flags); i++)
-        if (given[i] && !(flags[i].suits & subcommand->bit))
-            return fail(error, "%s does not go with `prism %s`", flags[i].name, subcommand->name);
+    VEC_EACH(name, &invocation->given)
+        if (!(flag_find(*name, error)->suits & subcommand->bit))
+            return fail(error, "%s does not go with `prism %s`", *name, subcommand->name);
+
     size_t count = invocation->operands.count;
     if (count > subcommand->most && subcommand->bit & NEW_SEARCH)
         return fail(error, "a problem is one argument; put quotes round it");
@@ -211,12 +241,15 @@ static bool check(const Invocation *invocation, const bool *given, Error *error)
         return fail(error, "usage: prism %s %s", subcommand->name, subcommand->usage);
     if (invocation->destination.path && invocation->destination.nowhere)
         return fail(error, "give --session or --no-session, not both");
+    if (invocation->no_bank && (invocation->preferences.bank || invocation->learn))
+        return fail(error, "give --no-bank or %s, not both",
+                    invocation->learn ? "--learn" : "--bank");
     return true;
 }
 
 bool flags_parse(int argc, char **argv, Invocation *invocation, Error *error)
 {
-    bool given[COUNT_OF(flags)] = {0}, flags_ended = false;
+    bool flags_ended = false;
     *invocation = (Invocation){.subcommand = subcommands};
     for (int at = 1; at < argc; at++) {
         const char *word = argv[at];
@@ -228,12 +261,12 @@ bool flags_parse(int argc, char **argv, Invocation *invocation, Error *error)
             const Flag *flag = take_flag(invocation, argv, &at, error);
             if (!flag)
                 return false;
-            given[flag - flags] = true;
+            VEC_PUSH(&invocation->given, flag->name);
         } else if (!take_operand(invocation, word, error)) {
             return false;
         }
     }
-    return invocation->help || invocation->version || check(invocation, given, error);
+    return invocation->help || invocation->version || check(invocation, error);
 }
 
 static void add_row(Text *text, int width, const char *lead, const char *name, const char *rest,
@@ -260,5 +293,8 @@ void invocation_free(Invocation *invocation)
     VEC_FREE(&invocation->operands);
     VEC_FREE(&invocation->settings);
     VEC_FREE(&invocation->openings);
+    VEC_FREE(&invocation->given);
+    VEC_FREE(&invocation->tags);
+    VEC_FREE(&invocation->card);
     VEC_FREE(&invocation->batch.wheres);
 }

@@ -16,6 +16,7 @@ enum {
     FOR_EXPORT = 16,
     FOR_DOCTOR = 32,
     FOR_AUDIT = 64,
+    FOR_MEMORY = 128,
 };
 
 typedef struct {
@@ -49,6 +50,11 @@ struct Invocation {
     Destination destination;
     VEC(Opening) openings;
     BatchFlags batch;
+    VEC(const char *) given; /* the names of the flags */
+    VEC(const char *) tags;
+    SettingList card; /* fields of a card, such as --kind, by their names without the dashes */
+    const char *sort, *format;
+    bool no_bank, learn;
     bool follow, plain, json, help, version;
 };
 

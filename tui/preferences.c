@@ -1,9 +1,14 @@
 #include "tui/preferences.h"
 
+#include "search/base/path.h"
 #include "search/base/text.h"
 #include "search/llm/local.h"
+#include "sessions/bank/bank.h"
+#include "tui/command.h"
 
+#include <pwd.h>
 #include <string.h>
+#include <unistd.h>
 
 #define AT(member) offsetof(Preferences, member)
 
@@ -15,12 +20,16 @@ const Preference preference_table[] = {
     {"pooling", AT(models[SEAT_POOLING]), "that scorer's NAME[@URL]; by default the judge"},
     {"plusminus", AT(models[SEAT_PLUSMINUS]), "that scorer's NAME[@URL]; by default the judge"},
     {"vote", AT(models[SEAT_VOTE]), "that scorer's NAME[@URL]; by default the main model"},
+    {"embed", AT(embedder), "as --embed"},
     {"key-variable", AT(key_variables[ROLE_POLICY]), "the variable with the key; OPENAI_API_KEY"},
     {"judge-key-variable", AT(key_variables[ROLE_SCORER]), "the variable with the judge's key"},
     {"manager-key-variable", AT(key_variables[ROLE_MEMORY]), "the variable with the manager's key"},
     {"pooling-key-variable", AT(key_variables[SEAT_POOLING]), "the variable with that model's key"},
     {"plusminus-key-variable", AT(key_variables[SEAT_PLUSMINUS]), "the same for plusminus"},
     {"vote-key-variable", AT(key_variables[SEAT_VOTE]), "the same for vote"},
+    {"embed-key-variable", AT(embedder_key_variable), "the same for the embedding model"},
+    {"bank", AT(bank), "as --bank"},
+    {"author", AT(author), "as --author; by default your login name"},
     {"color", AT(colour), "on or off; by default on, unless NO_COLOR is set"},
     {"ascii", AT(ascii), "on or off, as --ascii"},
 };
@@ -92,7 +101,21 @@ Preferences preferences_merge(Preferences over, const Preferences *under)
             over.models[seat] = either(over.models[seat], under->models[seat]);
         over.key_variables[seat] = either(over.key_variables[seat], under->key_variables[seat]);
     }
+    over.embedder = either(over.embedder, under->embedder);
+    over.embedder_key_variable = either(over.embedder_key_variable, under->embedder_key_variable);
+    over.bank = either(over.bank, under->bank);
+    over.author = either(over.author, under->author);
     over.colour = either(over.colour, under->colour);
     over.ascii |= under->ascii;
     return over;
+}
+
+Bank *preferences_open_bank(const Preferences *preferences, Error *error)
+{
+    const struct passwd *user = getpwuid(getuid());
+    char *path =
+        preferences->bank ? command_path(preferences->bank) : path_in(PLACE_DATA, "bank.db");
+    Bank *bank = bank_open(path, either(preferences->author, user ? user->pw_name : NULL), error);
+    free(path);
+    return bank;
 }

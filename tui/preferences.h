@@ -10,6 +10,8 @@ typedef struct {
     const char *url;
     const char *models[SEAT_COUNT];
     const char *key_variables[SEAT_COUNT];
+    const char *embedder, *embedder_key_variable;
+    const char *bank, *author;
     const char *colour; /* "on" or "off"; NULL follows NO_COLOR */
     bool ascii;
 } Preferences;
@@ -20,7 +22,7 @@ typedef struct {
     const char *help;
 } Preference;
 
-enum { PREFERENCE_COUNT = 15 };
+enum { PREFERENCE_COUNT = 19 };
 
 extern const Preference preference_table[PREFERENCE_COUNT];
 
@@ -35,3 +37,6 @@ bool preferences_take_scorers(Preferences *preferences, char *list, Error *error
 
 /* `over`, with what it leaves unsaid taken from `under`. */
 Preferences preferences_merge(Preferences over, const Preferences *under);
+
+/* The bank that they name, or else the user's usual one; or NULL. */
+struct Bank *preferences_open_bank(const Preferences *preferences, Error *error);

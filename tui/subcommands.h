@@ -10,6 +10,7 @@ int explore_run(Invocation *invocation, Error *error);
 int open_run(Invocation *invocation, Error *error);
 int solve_run(Invocation *invocation, Error *error);
 int sessions_run(Invocation *invocation, Error *error);
+int memory_run(Invocation *invocation, Error *error);
 int audit_run(Invocation *invocation, Error *error);
 int export_run(Invocation *invocation, Error *error);
 int doctor_run(Invocation *invocation, Error *error);

@@ -23,6 +23,7 @@ char *path_in(Place place, const char *name)
         const char *variable, *under_home;
     } places[] = {
         [PLACE_CONFIG] = {"XDG_CONFIG_HOME", ".config"},
+        [PLACE_DATA] = {"XDG_DATA_HOME", ".local/share"},
         [PLACE_STATE] = {"XDG_STATE_HOME", ".local/state"},
         [PLACE_CACHE] = {"XDG_CACHE_HOME", ".cache"},
     };

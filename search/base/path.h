@@ -3,7 +3,7 @@
 
 #include "search/base/error.h"
 
-typedef enum { PLACE_CONFIG, PLACE_STATE, PLACE_CACHE } Place;
+typedef enum { PLACE_CONFIG, PLACE_DATA, PLACE_STATE, PLACE_CACHE } Place;
 
 /* The path of `name` in prism's folder of that kind. The caller frees it. */
 NEVER_NULL char *path_in(Place place, const char *name);

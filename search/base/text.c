@@ -108,6 +108,11 @@ char *string_format(const char *format, ...)
     return text_take(&text);
 }
 
+char *string_copy(const char *string)
+{
+    return string ? alloc_string(string) : NULL;
+}
+
 bool string_equal(const char *a, const char *b)
 {
     return a && b ? strcmp(a, b) == 0 : a == b;

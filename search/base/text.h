@@ -36,6 +36,8 @@ void text_free(Text *text);
 /* A new string, which the caller frees. */
 NEVER_NULL PRINTF_LIKE(1) char *string_format(const char *format, ...);
 
+char *string_copy(const char *string); /* likewise; NULL for NULL */
+
 bool string_equal(const char *a, const char *b); /* NULL equals only NULL */
 bool string_starts(const char *string, const char *prefix);
 bool string_ends(const char *string, const char *suffix);

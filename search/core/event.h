@@ -88,7 +88,17 @@ typedef enum {
 } PruneReason;
 
 typedef enum { KIND_HEURISTIC, KIND_FALLACY, KIND_COUNT } Kind;
-typedef enum { ORIGIN_SEARCH, ORIGIN_REFLECTION, ORIGIN_USER } Origin;
+typedef enum { ORIGIN_SEARCH, ORIGIN_REFLECTION, ORIGIN_USER, ORIGIN_IMPORT, ORIGIN_AUDIT } Origin;
+
+/* The last two are only in a bank, which remembers what is not to come back. */
+typedef enum {
+    STATUS_CANDIDATE,
+    STATUS_CONFIRMED,
+    STATUS_MUTED,
+    STATUS_REJECTED,
+    STATUS_DELETED,
+} Status;
+
 typedef enum { EFFECT_CUE, EFFECT_BIAS, EFFECT_PRUNE } Effect;
 
 typedef enum {
@@ -97,6 +107,8 @@ typedef enum {
     MATCHER_PATTERN,  /* a feature that the domain names */
     MATCHER_STEP,     /* the same step after the same prefix */
     MATCHER_ANYWHERE, /* the same step or state, anywhere in this problem */
+    MATCHER_PHRASE,   /* the user's own words */
+    MATCHER_REGEX,
 } Matcher;
 
 typedef enum { ROLE_POLICY, ROLE_SCORER, ROLE_MEMORY, ROLE_COUNT } Role;
@@ -106,7 +118,7 @@ typedef enum { REPLY_DONE, REPLY_RETRIED, REPLY_FAILED, REPLY_CANCELLED } ReplyO
 extern const char *const stop_names[], *const end_names[], *const prune_names[];
 extern const char *const kind_names[], *const origin_names[], *const effect_names[];
 extern const char *const matcher_names[], *const role_names[], *const outcome_names[];
-extern const char *const author_names[], *const label_names[];
+extern const char *const author_names[], *const label_names[], *const status_names[];
 
 typedef struct {
     int64_t prompt, completion, cached;
@@ -154,6 +166,11 @@ typedef struct {
             Effect effect;
             bool cue;
             uint64_t key;
+            const char *match; /* what its matcher looks for, where that is text */
+            const char *uid;   /* of its card in a bank */
+            const char *scope;
+            Status status;
+            bool lent; /* it is a copy of that card, and the bank does its matching */
         } learnt;
         struct {
             EntryId other;

@@ -12,10 +12,14 @@ typedef struct {
     Origin origin;
     Matcher matcher;
     Effect effect;
-    uint64_t key; /* what its matcher looks for */
-    Score bias;   /* what a match adds to a node's priority */
-    NodeId node;  /* the evidence; the root if it has none */
-    bool cue;     /* it may go into a prompt */
+    const char *match; /* the step, phrase or regular expression that it looks for; or NULL */
+    Status status;
+    const char *uid, *scope; /* of its card, if it has been in a bank; else NULL */
+    bool lent;               /* the bank does its matching, and offers it as a cue */
+    uint64_t key;            /* what its matcher looks for */
+    Score bias;              /* what a match adds to a node's priority */
+    NodeId node;             /* the evidence; the root if it has none */
+    bool cue;                /* it may go into a prompt */
     bool forgotten;
     EntryId distilled_into, conflicts_with;
     EntryId same_key;      /* the next older entry with this matcher and key */

@@ -7,9 +7,11 @@ const char *const label_names[] = {"none", "right", "neutral", "wrong", NULL};
 const char *const end_names[] = {"none", "answer", "solved", "dead", NULL};
 const char *const prune_names[] = {"user", "scorer", "fallacy", "twin", NULL};
 const char *const kind_names[] = {"heuristic", "fallacy", NULL};
-const char *const origin_names[] = {"search", "reflection", "user", NULL};
+const char *const origin_names[] = {"search", "reflection", "user", "import", "audit", NULL};
+const char *const status_names[] = {"candidate", "confirmed", "muted", "rejected", "deleted", NULL};
 const char *const effect_names[] = {"cue", "bias", "prune", NULL};
-const char *const matcher_names[] = {"none", "likeness", "pattern", "step", "anywhere", NULL};
+const char *const matcher_names[] = {"none",     "likeness", "pattern", "step",
+                                     "anywhere", "phrase",   "regex",   NULL};
 const char *const role_names[] = {"policy", "scorer", "memory", NULL};
 const char *const outcome_names[] = {"done", "retried", "failed", "cancelled", NULL};
 

@@ -91,6 +91,7 @@ class PrismTest(unittest.TestCase):
             "HOME": str(self.home),
             "TMPDIR": str(self.home / "tmp"),
             "XDG_CONFIG_HOME": str(self.home / "config"),
+            "XDG_DATA_HOME": str(self.home / "data"),
             "XDG_STATE_HOME": str(self.home / "state"),
             "XDG_CACHE_HOME": str(self.home / "cache"),
             "ASAN_OPTIONS": options,

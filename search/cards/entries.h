@@ -1,0 +1,18 @@
+/* Between a search's entries and cards. */
+#pragma once
+
+#include "search/cards/card.h"
+#include "search/core/state.h"
+
+/* A step with the reason that was given against it. It points into `state` and `session`. */
+Quote quote_of(const State *state, NodeId id, const char *session);
+
+/* An entry as a card, with its step quoted. `session` is the search's file, or NULL. */
+Card card_from_entry(const State *state, const Entry *entry, const char *session);
+
+/* A fallacy of the user's that prunes one step after the same steps. Its lesson is the reason that
+ * a labeller or a scorer gave against the step, or else the step itself. */
+Card card_from_step(const State *state, NodeId id, const char *session);
+
+/* Points a card's matcher at a step, so that it matches that one. Not for MATCHER_PATTERN. */
+void card_aim(Card *card, Matcher matcher, const State *state, NodeId id);
