@@ -15,3 +15,13 @@ void steps_add_numbered(Text *text, const Tree *tree, NodeId id)
         text_addf(text, "Step %zu: %s\n", i, tree_node(tree, path.at[i])->text);
     VEC_FREE(&path);
 }
+
+NodeId domain_answer_class(const Domain *domain, const Tree *tree, const char *answer)
+{
+    VEC_EACH(id, &tree->answers) {
+        const Node *node = tree_node(tree, *id);
+        if (answer && node->class == *id && domain->same_answer(node->answer, answer))
+            return *id;
+    }
+    return 0;
+}

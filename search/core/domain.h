@@ -74,3 +74,6 @@ typedef struct {
     bool (*understand)(const char *text, Advice *advice);
     void (*describe_state)(const State *state, NodeId id, bool solvable, Text *lesson);
 } Domain;
+
+/* The first node whose answer is equivalent to this one; 0 if it is new, or NULL. */
+NodeId domain_answer_class(const Domain *domain, const Tree *tree, const char *answer);
