@@ -12,4 +12,6 @@ typedef struct {
     const char *answer; /* its own final answer, or NULL */
     const char *gold;   /* or NULL; only for grading, and never for a scorer */
     int first_error;    /* by the file's labels, from 0; or one of the values above */
+    const char *reason; /* the labellers', against that step; or NULL */
+    size_t passed;      /* how many steps, from the first, they labelled and let pass */
 } Trace;

@@ -15,6 +15,7 @@ typedef struct {
     const char *summary; /* for a list: "5 steps, step 3 wrong", "143 nodes" */
     const cJSON *row;    /* as it was in the file, for --where; NULL for plain text */
     const Trace *trace;  /* NULL for a tree */
+    bool sequel;         /* it is part of an earlier item's import_tree() */
 } Item;
 
 /* `path` may be a file, a folder or "-". `fields` is NULL, or the file's names for ours, as in

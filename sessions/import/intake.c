@@ -1,6 +1,7 @@
 #include "sessions/import/intake.h"
 
 #include "search/answers/answer.h"
+#include "search/base/hash.h"
 #include "search/core/tree.h"
 #include "sessions/import/steps.h"
 #include "sessions/problem.h"
@@ -144,6 +145,11 @@ static char *complete_tree(Draft *draft)
     return string_format("%zu node%s", nodes, plural(nodes));
 }
 
+static bool is_passed(const Graft *step)
+{
+    return step->label == LABEL_RIGHT || step->label == LABEL_NEUTRAL;
+}
+
 static char *complete_trace(Draft *draft)
 {
     Trace *trace = &draft->trace;
@@ -156,6 +162,9 @@ static char *complete_trace(Draft *draft)
     trace->steps = steps;
     trace->answer = last->answer;
     trace->gold = draft->item.gold;
+    trace->reason = trace->first_error >= 0 ? draft->grafts.at[trace->first_error].reason : NULL;
+    while (trace->passed < trace->step_count && is_passed(&draft->grafts.at[trace->passed]))
+        trace->passed++;
     draft->item.trace = trace;
 
     Text summary = {0};
@@ -167,6 +176,24 @@ static char *complete_trace(Draft *draft)
     else if (last->label == LABEL_WRONG)
         text_add(&summary, ", flawed");
     return text_take(&summary);
+}
+
+/* Only solutions merge, and only if it is known what they solve. */
+static void join_tree(Intake *intake, Draft *draft)
+{
+    const char *problem = draft->item.problem;
+    draft->first = draft;
+    if (draft->tree || string_equal(problem, NO_PROBLEM))
+        return;
+    uint64_t key = hash_bytes(problem, strlen(problem));
+    uint32_t place = map_get(&intake->latest, key);
+    map_put(&intake->latest, key, (uint32_t)intake->completed + 1);
+    if (!place)
+        return;
+    Draft *previous = intake->drafts.at[place - 1];
+    previous->next = draft;
+    draft->first = previous->first;
+    draft->item.sequel = true;
 }
 
 bool intake_complete(Intake *intake, Error *error)
@@ -182,6 +209,7 @@ bool intake_complete(Intake *intake, Error *error)
             return false;
         draft->item.summary =
             intake_keep(intake, draft->tree ? complete_tree(draft) : complete_trace(draft));
+        join_tree(intake, draft);
     }
     return true;
 }
@@ -194,6 +222,7 @@ void intake_free(Intake *intake)
         free(*draft);
     }
     VEC_FREE(&intake->drafts);
+    map_free(&intake->latest);
     rows_free(&intake->rows);
     arena_free(&intake->strings);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "search/base/arena.h"
+#include "search/base/map.h"
 #include "sessions/import/import.h"
 #include "sessions/import/rows.h"
 #include "sessions/import/value.h"
@@ -13,13 +14,14 @@
 /* An item, and what stands behind it. Grafts are numbered from 1, in order. A solution's steps are
  * the first `trace.step_count`, any others being alternatives to them, and one that ends a solution
  * has `samples`. */
-typedef struct {
+typedef struct Draft {
     Item item;
     Trace trace;
     GraftList grafts;
     bool tree;
     const char *row_id;
-    size_t position; /* of its row */
+    size_t position;            /* of its row */
+    struct Draft *first, *next; /* of those that share its tree, in the file's order */
 } Draft;
 
 /* What --fields can name. */
@@ -41,6 +43,7 @@ typedef struct {
     Rows rows;
     VEC(Draft *) drafts;
     size_t completed; /* how many of the drafts */
+    Map latest;       /* from a problem's hash to its last completed solution's place, from 1 */
 
     /* What is being read. */
     const cJSON *row;

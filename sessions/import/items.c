@@ -22,17 +22,10 @@ const Item *import_item(const Import *import, size_t index)
     return &draft_at(import, index)->item;
 }
 
-/* Only solutions merge, and only if it is known what they solve. */
-static bool share_a_tree(const Draft *a, const Draft *b)
-{
-    return a == b || (!a->tree && !b->tree && string_equal(a->item.problem, b->item.problem) &&
-                      !string_equal(a->item.problem, NO_PROBLEM));
-}
-
 bool import_has_one_problem(const Import *import)
 {
     for (size_t i = 1; i < import_count(import); i++)
-        if (!share_a_tree(draft_at(import, 0), draft_at(import, i)))
+        if (!import_item(import, i)->sequel)
             return false;
     return true;
 }
@@ -85,11 +78,11 @@ uint64_t import_tree(const Import *import, size_t index, GraftList *grafts)
     }
     Merger merger = {.grafts = grafts};
     uint64_t *chosen_ids = NULL;
-    for (size_t i = 0; i < import_count(import); i++) {
-        if (i == index)
-            chosen_ids = merge_solution(&merger, chosen);
-        else if (share_a_tree(chosen, draft_at(import, i)))
-            free(merge_solution(&merger, draft_at(import, i)));
+    for (const Draft *draft = chosen->first; draft; draft = draft->next) {
+        if (draft == chosen)
+            chosen_ids = merge_solution(&merger, draft);
+        else
+            free(merge_solution(&merger, draft));
     }
     uint64_t focus = chosen_ids ? show_chosen(chosen, chosen_ids, grafts) : GRAFT_ROOT;
     free(chosen_ids);
