@@ -82,10 +82,14 @@ static void ignore_column(Parcel *parcel, const char *heading)
         VEC_PUSH(&parcel->ignored, alloc_string(heading));
 }
 
-/* A count, perhaps as a spreadsheet dresses it: 1,234 or 1 234 or 1234.00. Otherwise, text. */
+/* A count, perhaps as a spreadsheet dresses it: 1,234 or 1234.00 or 1.234E+03. Else, text. */
 static cJSON *count_from(const char *cell)
 {
-    double count = 0;
+    char *end;
+    double count = strtod(cell, &end);
+    if (!*end && strpbrk(cell, "eE"))
+        return cJSON_CreateNumber(count);
+    count = 0;
     for (const char *at = cell; *at;) {
         size_t gap = strspn(at, ".,' \xC2\xA0\xE2\x80\xAF"),
                digits = strspn(at + gap, "0123456789");

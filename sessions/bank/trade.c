@@ -218,6 +218,18 @@ static bool import_row(Import *import, const ParcelRow *row, Error *error)
     return store(import, error);
 }
 
+bool trade_is_untouched(const Parcel *parcel)
+{
+    bool untouched = true;
+    for (size_t i = 0; untouched && i < parcel->rows.count; i++) {
+        Card card;
+        untouched = card_from_json(parcel->rows.at[i].json, CARD_TRADED, &card, &(Error){0}) &&
+                    card.uid && lineage_is_whole(&card);
+        card_free(&card);
+    }
+    return untouched;
+}
+
 bool trade_import(Bank *bank, const Parcel *parcel, TradeWatcher *watch, void *context,
                   Error *error)
 {

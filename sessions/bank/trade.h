@@ -23,6 +23,9 @@ typedef struct {
 
 typedef void TradeWatcher(void *context, const Trade *trade);
 
+/* Whether every row is just as prism exported it. */
+bool trade_is_untouched(const Parcel *parcel);
+
 /* Takes in each row, within a batch, which the caller drops if this fails or is only a trial. */
 bool trade_import(Bank *bank, const Parcel *parcel, TradeWatcher *watch, void *context,
                   Error *error);

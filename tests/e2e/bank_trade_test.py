@@ -82,7 +82,7 @@ class Files(BankTest):
         dressed = [
             {"Notes": "fine"}
             | {f" {name.title()} ": cell for name, cell in reversed(row.items())}
-            | {" Kind ": row["kind"].upper(), " Cue ": "TRUE", " Hits ": "0,00"}
+            | {" Kind ": row["kind"].upper(), " Cue ": "TRUE", " Hits ": "0,00", " Seen ": "0E+00"}
             for row in rows
         ]
         semicolons = sheet_of(dressed, delimiter=";")
@@ -135,7 +135,7 @@ class Files(BankTest):
         self.theirs("export", "a.jsonl")
         done = self.prism("memory", "import", "--dry-run", "a.jsonl")
         self.assertRegex(done.stdout, r"added +fallacy: Mind the units")
-        self.assertFalse((self.home / "data/prism/bank.db").exists())
+        self.assertEqual(list(self.home.glob("data/prism/*")), [])
         self.ours.take("a.jsonl")
         self.theirs("edit", "1", "--text", "Mind the signs")
         self.theirs("export", "a.jsonl")

@@ -1,7 +1,9 @@
 """Curating the bank from the command line, and what it promises to keep."""
 
+import os
 import re
 import sqlite3
+import subprocess
 from contextlib import closing
 from pathlib import Path
 
@@ -128,6 +130,18 @@ class Editor(BankTest):
         complaint = self.ours.refuses("edit", "1", saying="line 4: kind must be")
         self.assertIn("Mind the signs", self.draft(complaint))
         self.assertEqual(self.ours.texts(), ["Mind the units"])
+
+    def test_at_a_terminal_a_form_with_a_mistake_comes_back(self):
+        self.edit_with(
+            "if grep -q '^# line 4: kind' \"$1\"; then sed -i 's/: slip/: heuristic/' \"$1\";"
+            " else sed -i 's/units/signs/; s/^kind:.*/kind: slip/' \"$1\"; fi"
+        )
+        ends = os.openpty()
+        for end in ends:
+            self.addCleanup(os.close, end)
+        command = [PRISM, "memory", *self.ours.flags, "edit", "1"]
+        subprocess.check_output(command, stdin=ends[1], env=self.env, timeout=PATIENCE)
+        self.assertEqual(self.ours.texts("kind:heuristic"), ["Mind the signs"])
 
     def test_the_bank_is_free_meanwhile_and_a_change_there_stands(self):
         self.edit_with(

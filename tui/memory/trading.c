@@ -157,7 +157,7 @@ static bool check_replaceable(Bank *bank, const char *path, Error *error)
     Tally tally = {0};
     bool ok = (parcel_read(path, PARCEL_EITHER, &parcel, error) && parcel.exported) ||
               fail(error, "%s exists, and is not an export of a bank; choose another name", path);
-    if (ok && !take_in(bank, &parcel, 1, true, &tally, error)) {
+    if (ok && !trade_is_untouched(&parcel) && !take_in(bank, &parcel, 1, true, &tally, error)) {
         if (error->kind == ERROR_INPUT)
             fail(error, "%s; mend or remove that file, or choose another name", error->message);
         ok = false;
