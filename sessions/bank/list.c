@@ -48,39 +48,65 @@ static bool has_passed(const Sieve *sieve, int64_t number)
     return number > 0 && number <= sieve->most && sieve->passed[number] == sieve->tests;
 }
 
-static void sift(Bank *bank, Sieve *sieve, Row *row)
+static void promote(Bank *bank, Sieve *sieve, Row *row)
 {
     while (sql_next(bank, row)) {
         int64_t number = row_integer(row, 0);
         if (has_passed(sieve, number))
             sieve->passed[number]++;
     }
-    sieve->tests++;
 }
 
-static int64_t set_or_all(unsigned set)
-{
-    return set ? (int64_t)set : -1;
-}
+#define TRAITS "standing, status, doubt, kind, origin, matcher, effect"
+enum { STANDING, STATUS, DOUBT, KIND, ORIGIN, MATCHER, EFFECT, TRAIT_COUNT };
 
-static Row *query_traits(Bank *bank, const Selection *selection)
+static bool has_traits(const Selection *selection, const int64_t traits[TRAIT_COUNT])
 {
+    unsigned listed = 1U << STANDING_OWN | 1U << STANDING_UNMADE;
     unsigned in_use = 1U << STATUS_CANDIDATE | 1U << STATUS_CONFIRMED | 1U << STATUS_MUTED;
-    unsigned statuses = selection->statuses ? selection->statuses : in_use;
-    int64_t of_rivals = selection->doubts >> DOUBT_RIVAL & 1 ? set_or_all(selection->statuses) : 0;
-    bool any = !selection->doubts && !selection->kinds && !selection->origins &&
-               !selection->matchers && !selection->effects && !selection->scope &&
-               !selection->author;
-    return sql_query(
-        bank,
-        "SELECT number FROM cards INDEXED BY cards_by_traits"
-        " WHERE (standing <= 1 AND (?1 >> status) & 1 OR " RIVALS " AND (?2 >> status) & 1)"
-        " AND (?3 OR (?4 >> doubt) & (?5 >> kind) & (?6 >> origin) & (?7 >> matcher)"
-        " & (?8 >> effect) & 1 AND (?9 IS NULL OR scope = ?9) AND (?10 IS NULL OR author = ?10))",
-        INT(statuses), INT(of_rivals), INT(any), INT(set_or_all(selection->doubts)),
-        INT(set_or_all(selection->kinds)), INT(set_or_all(selection->origins)),
-        INT(set_or_all(selection->matchers)), INT(set_or_all(selection->effects)),
-        STR(selection->scope), STR(selection->author));
+    const unsigned sets[] = {
+        listed | (selection->doubts ? 1U << STANDING_RIVAL : 0),
+        selection->statuses || traits[STANDING] == STANDING_RIVAL ? selection->statuses : in_use,
+        selection->doubts,
+        selection->kinds,
+        selection->origins,
+        selection->matchers,
+        selection->effects,
+    };
+    for (int i = 0; i < TRAIT_COUNT; i++)
+        if (sets[i] && !(sets[i] >> traits[i] & 1))
+            return false;
+    return true;
+}
+
+/* Cards have few combinations of traits, so each is judged once, and its run of the index is taken
+ * or skipped whole. */
+static void sift_by_traits(Bank *bank, Sieve *sieve, const Selection *selection)
+{
+    int64_t at[TRAIT_COUNT] = {0};
+#define AT INT(at[0]), INT(at[1]), INT(at[2]), INT(at[3]), INT(at[4]), INT(at[5]), INT(at[6])
+#define WITH_TRAITS "SELECT number FROM cards WHERE (" TRAITS ") = (?, ?, ?, ?, ?, ?, ?)"
+    for (int runs = 0; runs < 1 << 16; runs++, at[EFFECT]++) { /* a garbled index could go round */
+        Row *row = sql_query(bank,
+                             "SELECT " TRAITS " FROM cards WHERE (" TRAITS ")"
+                             " >= (?, ?, ?, ?, ?, ?, ?) ORDER BY " TRAITS " LIMIT 1",
+                             AT);
+        if (!sql_next(bank, row))
+            break;
+        for (int i = 0; i < TRAIT_COUNT; i++)
+            at[i] = row_at_most(bank, row, i, MATCHER_REGEX);
+        if (!has_traits(selection, at))
+            continue;
+        if (selection->author)
+            row = sql_query(bank, WITH_TRAITS " AND scope = ifnull(?, scope) AND author = ?", AT,
+                            STR(selection->scope), STR(selection->author));
+        else if (selection->scope)
+            row = sql_query(bank, WITH_TRAITS " AND scope = ?", AT, STR(selection->scope));
+        else
+            row = sql_query(bank, WITH_TRAITS, AT);
+        promote(bank, sieve, row);
+    }
+    sieve->tests++;
 }
 
 static bool is_indexed(char c)
@@ -122,9 +148,11 @@ static void sift_by_words(Bank *bank, Sieve *sieve, const Selection *selection)
     bool judged = true;
     VEC_EACH(word, &selection->words)
         judged &= add_prefix(&query, *word);
-    if (query.length)
-        sift(bank, sieve,
-             sql_query(bank, "SELECT rowid FROM words WHERE words MATCH ?", STR(query.data)));
+    if (query.length) {
+        promote(bank, sieve,
+                sql_query(bank, "SELECT rowid FROM words WHERE words MATCH ?", STR(query.data)));
+        sieve->tests++;
+    }
     if (!judged)
         sift_by_reading(bank, sieve, selection);
     text_free(&query);
@@ -161,7 +189,7 @@ bool bank_select(Bank *bank, const Selection *selection, NumberList *numbers, Er
         return bank_leave(bank, error);
     }
     sieve.passed = alloc_zeroed((size_t)sieve.most + 1, 1);
-    sift(bank, &sieve, query_traits(bank, selection));
+    sift_by_traits(bank, &sieve, selection);
     sift_by_words(bank, &sieve, selection);
     add_in_order(bank, &sieve, selection->sort, numbers);
     free(sieve.passed);

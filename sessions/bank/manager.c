@@ -12,10 +12,10 @@ enum {
     LEAST_MISFIRES = 3,
     MISFIRES_ONE_IN = 5,
 
-    /* A search by likeness costs about as much as the bank has cards, up to a limit. Once a batch
-     * has spent its share, only marks that are equal are noticed. */
-    SEARCH_COST_LIMIT = 5000,
-    EFFORT_LIMIT = 3000000,
+    /* A search by likeness costs about as much as the bank has cards, up to its budget of postings.
+     * Once a batch has spent its share, only marks that are equal are noticed. */
+    SEARCH_BUDGET = 2000,
+    EFFORT_LIMIT = 2000000,
 };
 
 static char *without_numbers(const char *text)
@@ -70,9 +70,10 @@ static void add_likely(Bank *bank, const char *text, const char *condition, Numb
     if (bank->effort >= EFFORT_LIMIT)
         return;
     int64_t cards = sql_run(bank, "SELECT max(number) FROM cards");
-    bank->effort += MIN_OF(cards, SEARCH_COST_LIMIT);
+    bank->effort += MIN_OF(cards, SEARCH_BUDGET);
     Error fault; /* it is the bank's, and sticks */
-    likeness_shortlist(bank, &(Likeness){text, condition, .most = SHORTLIST}, numbers, &fault);
+    Likeness likeness = {text, condition, .most = SHORTLIST, .budget = SEARCH_BUDGET};
+    likeness_shortlist(bank, &likeness, numbers, &fault);
 }
 
 /* Groups */
@@ -152,6 +153,11 @@ static void add_suspects(Bank *bank, const Card *card, NumberList *numbers)
 {
     static const char *const of_kind[] = {"acts > 0 AND kind = 0", "acts > 0 AND kind = 1"};
     Kind opposite = card->kind == KIND_FALLACY ? KIND_HEURISTIC : KIND_FALLACY;
+    if (!sql_run(bank,
+                 "SELECT 1 FROM cards WHERE standing = 0 AND status IN (0, 1)"
+                 " AND doubt IN (0, 1, 2) AND kind = ? LIMIT 1",
+                 INT(opposite)))
+        return;
     Marks marks = manager_marks(card);
     int64_t own = bank_place_of(card), all = bank_place_of(&(Card){.scope = SCOPE_ALL});
     if (marks.claim)
@@ -175,10 +181,10 @@ static int64_t find_conflict(Bank *bank, const Card *card, int64_t excused)
         if (*number == card->number || !bank_read_bare(bank, *number, &other))
             continue;
         if (in_conflict(card, &other)) {
-            found = found || *number == excused ? found : *number;
+            found = !found && *number > excused ? *number : found;
             sql_run(bank,
                     "UPDATE cards SET doubt = ?3, other = ?2"
-                    " WHERE number = ?1 AND doubt != ?3 AND excused != ?2",
+                    " WHERE number = ?1 AND doubt != ?3 AND excused < ?2",
                     INT(*number), INT(card->number), INT(DOUBT_CONFLICT));
         }
         card_free(&other);

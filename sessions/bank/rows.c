@@ -44,7 +44,7 @@ static char *copy_text(Row *row, int column)
     return string_copy((const char *)sqlite3_column_text(row, column));
 }
 
-static int64_t at_most(Bank *bank, Row *row, int column, int64_t most)
+int64_t row_at_most(Bank *bank, Row *row, int column, int64_t most)
 {
     bool integer = sqlite3_column_type(row, column) == SQLITE_INTEGER;
     int64_t value = row_integer(row, column);
@@ -54,9 +54,9 @@ static int64_t at_most(Bank *bank, Row *row, int column, int64_t most)
     return 0;
 }
 
-static bool agrees_with_itself(const Card *card)
+bool store_is_coherent(const Card *card)
 {
-    bool looks = card->matcher == MATCHER_PHRASE || card->matcher == MATCHER_REGEX;
+    bool looks = card->matcher >= MATCHER_STEP && !(card->matcher == MATCHER_ANYWHERE && card->key);
     return card->uid && card->text && card->scope && (card->match || !looks) &&
            card->effect <= card_strongest_effect(card) &&
            (card->problem || !string_equal(card->scope, SCOPE_PROBLEM));
@@ -65,30 +65,30 @@ static bool agrees_with_itself(const Card *card)
 bool row_card(Bank *bank, Row *row, Card *card)
 {
     *card = (Card){
-        .number = at_most(bank, row, 0, COUNT_LIMIT),
+        .number = row_at_most(bank, row, 0, COUNT_LIMIT),
         .uid = copy_text(row, 1),
-        .origin = (Origin)at_most(bank, row, 2, ORIGIN_AUDIT),
+        .origin = (Origin)row_at_most(bank, row, 2, ORIGIN_AUDIT),
         .author = copy_text(row, 3),
-        .kind = (Kind)at_most(bank, row, 4, KIND_FALLACY),
-        .status = (Status)at_most(bank, row, 5, STATUS_DELETED),
+        .kind = (Kind)row_at_most(bank, row, 4, KIND_FALLACY),
+        .status = (Status)row_at_most(bank, row, 5, STATUS_DELETED),
         .text = copy_text(row, 6),
         .scope = copy_text(row, 7),
         .problem = copy_text(row, 8),
-        .cue = at_most(bank, row, 9, true),
-        .effect = (Effect)at_most(bank, row, 10, EFFECT_PRUNE),
-        .matcher = (Matcher)at_most(bank, row, 11, MATCHER_REGEX),
+        .cue = row_at_most(bank, row, 9, true),
+        .effect = (Effect)row_at_most(bank, row, 10, EFFECT_PRUNE),
+        .matcher = (Matcher)row_at_most(bank, row, 11, MATCHER_REGEX),
         .match = copy_text(row, 12),
         .key = (uint64_t)row_integer(row, 13),
-        .record = {.seen = at_most(bank, row, 14, COUNT_LIMIT),
-                   .hits = at_most(bank, row, 15, COUNT_LIMIT),
-                   .wrong = at_most(bank, row, 16, COUNT_LIMIT),
-                   .right = at_most(bank, row, 17, COUNT_LIMIT),
-                   .prompts = at_most(bank, row, 18, COUNT_LIMIT)},
-        .doubt = (Doubt)at_most(bank, row, 19, DOUBT_RIVAL),
-        .other = at_most(bank, row, 20, COUNT_LIMIT),
-        .group = at_most(bank, row, 21, COUNT_LIMIT),
+        .record = {.seen = row_at_most(bank, row, 14, COUNT_LIMIT),
+                   .hits = row_at_most(bank, row, 15, COUNT_LIMIT),
+                   .wrong = row_at_most(bank, row, 16, COUNT_LIMIT),
+                   .right = row_at_most(bank, row, 17, COUNT_LIMIT),
+                   .prompts = row_at_most(bank, row, 18, COUNT_LIMIT)},
+        .doubt = (Doubt)row_at_most(bank, row, 19, DOUBT_RIVAL),
+        .other = row_at_most(bank, row, 20, COUNT_LIMIT),
+        .group = row_at_most(bank, row, 21, COUNT_LIMIT),
     };
-    if (!agrees_with_itself(card))
+    if (!store_is_coherent(card))
         bank_damaged(bank, "the fields of entry %" PRId64 " do not agree", card->number);
     if (!bank_is_well(bank))
         card_free(card);
@@ -97,7 +97,7 @@ bool row_card(Bank *bank, Row *row, Card *card)
 
 Remarks row_remarks(Bank *bank, Row *row, int first)
 {
-    return (Remarks){(Standing)at_most(bank, row, first, STANDING_SETTLED),
+    return (Remarks){(Standing)row_at_most(bank, row, first, STANDING_SETTLED),
                      row_integer(row, first + 1), row_integer(row, first + 2),
                      row_integer(row, first + 3)};
 }

@@ -96,7 +96,7 @@ static void settle_own(Bank *bank, const Stored *was, bool accept)
     else if (!accept)
         card->status = STATUS_MUTED;
     else if (card->doubt == DOUBT_CONFLICT)
-        now.remarks.excused = card->other;
+        now.remarks.excused = sql_run(bank, "SELECT max(number) FROM cards");
     else
         now.remarks.rested = manager_misfires(card);
     if (card->status != was->card.status)

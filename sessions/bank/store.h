@@ -18,7 +18,7 @@ typedef struct {
     Standing standing;
     int64_t heir;    /* the card that this deleted one was merged into */
     int64_t rested;  /* its misfires when that doubt was laid to rest; of a rival, its version */
-    int64_t excused; /* the card with which its conflict was laid to rest */
+    int64_t excused; /* its conflicts with the cards up to this one have been laid to rest */
 } Remarks;
 
 typedef struct {
@@ -34,6 +34,12 @@ bool store_read(Bank *bank, int64_t number, Stored *stored);
 
 /* The same, but it tells the user so. */
 bool store_need(Bank *bank, int64_t number, Stored *stored, Error *error);
+
+/* Whether it is safe to use. This asks less than card_check(), whose rules may grow stricter. */
+bool store_is_coherent(const Card *card);
+
+/* An integer from 0 to `most`; anything else is damage. */
+int64_t row_at_most(Bank *bank, Row *row, int column, int64_t most);
 
 /* From four columns in the order of the members. */
 Remarks row_remarks(Bank *bank, Row *row, int first);

@@ -54,7 +54,7 @@ static bool read_image(Bank *bank, const char *image, const Card *current, Card 
 {
     Error why;
     cJSON *json = json_parse(image, strlen(image), &why);
-    bool ok = json && card_from_json(json, CARD_WHOLE, card, &why) &&
+    bool ok = json && card_from_json(json, CARD_WHOLE, card, &why) && store_is_coherent(card) &&
               string_equal(card->uid, current->uid);
     cJSON_Delete(json);
     if (!ok) {

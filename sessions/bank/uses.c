@@ -53,6 +53,16 @@ bool bank_note_uses(Bank *bank, const char *source, const Use *uses, size_t coun
     return bank_leave(bank, error);
 }
 
+bool bank_hit_in(Bank *bank, const char *source, NumberList *numbers, Error *error)
+{
+    if (!bank_enter(bank, error))
+        return false;
+    Row *row = sql_query(bank, "SELECT card FROM uses WHERE source = ? AND hits > 0", STR(source));
+    while (sql_next(bank, row))
+        VEC_PUSH(numbers, row_integer(row, 0));
+    return bank_leave(bank, error);
+}
+
 bool bank_touches(Bank *bank, int64_t number, QuoteList *touches, Error *error)
 {
     if (!bank_enter(bank, error))

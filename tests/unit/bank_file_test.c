@@ -154,7 +154,7 @@ TEST(what_is_no_sound_bank_is_refused_and_left_alone)
 TEST(a_row_out_of_range_is_an_error)
 {
     const char *const changes[] = {"kind = 2",    "status = -1", "origin = 99",   "doubt = 4",
-                                   "hits = 1e30", "matcher = 6", "matcher = 'x'", "effect = 2"};
+                                   "hits = 1e30", "matcher = 3", "matcher = 'x'", "effect = 2"};
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         Bank *bank = banked_new();
         assert_ok(add_some(bank, 2, 1, &error));
@@ -166,6 +166,41 @@ TEST(a_row_out_of_range_is_an_error)
         free(sql);
         banked_free(bank);
     }
+}
+
+TEST(a_bank_of_version_1_opens_whole)
+{
+    char *folder = scratch_folder_new(), *path = sample_file(folder, "bank.db", "", 0);
+    Text sql = read_bytes("tests/unit/samples/bank_1.sql");
+    run_sql(path, sql.data);
+    Bank *bank = banked_open(path);
+    assert_selects(bank, "sort:changed", "2 3 1");
+    assert_selects(bank, "hour scope:rates", "2");
+    assert_queue(bank, "4 3");
+    assert_record(bank, 1, (Record){.seen = 1, .hits = 2, .wrong = 2});
+
+    /* Banks hold these, so they must never change. */
+    Card card = banked_get(bank, 1);
+    assert_int_equal(card_digest(&card), 0xaf681fe0e0fa359d);
+    assert_int_equal(card_fingerprint(&card), 0x7e7682ea185820c1);
+    assert_int_equal(card_exact_key(&card), 0xaba35d9e266f7ca9);
+    assert_string_equal(card.evidence.at[0].reason, "the arithmetic is false");
+    assert_int_equal(card.history.at[0].digest, card_digest(&card));
+
+    Census census;
+    const char *const tags[] = {"rates", NULL};
+    assert_ok(bank_census(bank, &(Reach){"Halve 48.", tags}, &census, &error));
+    assert_int_equal(census.in_reach, 2);
+    assert_int_equal(banked_propose(bank, "Rounds too early", "about 4"), PROPOSAL_KNOWN);
+    banked_undo(bank, 4);
+    assert_field(bank, 2, "text", "Check the units");
+    banked_add(bank, KIND_FALLACY, "text=Say nothing|phrase=per hour");
+    assert_selects(bank, "doubt:conflict", "2 5");
+    card_free(&card);
+    bank_close(bank);
+    text_free(&sql);
+    free(path);
+    scratch_folder_free(folder);
 }
 
 TEST(a_read_only_bank_can_be_read)
@@ -280,6 +315,7 @@ int main(void)
         cmocka_unit_test(only_a_change_makes_the_file),
         cmocka_unit_test(what_is_no_sound_bank_is_refused_and_left_alone),
         cmocka_unit_test(a_row_out_of_range_is_an_error),
+        cmocka_unit_test(a_bank_of_version_1_opens_whole),
         cmocka_unit_test(a_read_only_bank_can_be_read),
         cmocka_unit_test(eight_processes_at_once_lose_nothing),
         cmocka_unit_test(a_kill_loses_nothing_acknowledged),

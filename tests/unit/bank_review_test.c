@@ -1,6 +1,7 @@
 /* Candidates, doubts and rivals. */
 #include "tests/unit/unit.h"
 
+#include "sessions/bank/inside.h"
 #include "tests/unit/banked.h"
 
 static void assert_doubt(Bank *bank, int64_t number, Doubt doubt, int64_t other)
@@ -104,6 +105,40 @@ TEST(a_conflict_follows_its_cards)
     banked_edit(bank, 1, "text=Average the speeds now");
     banked_edit(bank, 1, "text=Average the speeds");
     assert_queue(bank, "1 3");
+    banked_free(bank);
+}
+
+TEST(one_decision_rests_all_of_a_cards_conflicts_so_far)
+{
+    Bank *bank = banked_new();
+    banked_add(bank, KIND_FALLACY, "text=Average");
+    banked_add(bank, KIND_HEURISTIC, "text=Average");
+    banked_add(bank, KIND_HEURISTIC, "text=Average");
+    banked_settle(bank, 1, true);
+    assert_queue(bank, "2 3");
+    banked_add(bank, KIND_HEURISTIC, "text=Average");
+    assert_doubt(bank, 1, DOUBT_CONFLICT, 4);
+    banked_free(bank);
+}
+
+TEST(a_batch_too_large_for_likeness_still_notices_the_same_words)
+{
+    const char *const cards[] = {"text=Average the speeds",
+                                 "text=The speeds, average|kind=heuristic",
+                                 "text=Average the two speeds|kind=heuristic",
+                                 "text=1+1 is 2|status=candidate",
+                                 "text=Rounds early|status=candidate",
+                                 "text=2+2 is 4|status=candidate"};
+    Bank *bank = banked_new();
+    assert_ok(bank_begin(bank, "import", &error));
+    bank->effort = INT32_MAX;
+    for (size_t i = 0; i < COUNT_OF(cards); i++) {
+        Card card = banked_card(KIND_FALLACY, cards[i]);
+        assert_ok(bank_put(bank, &card, "added", &error));
+        card_free(&card);
+    }
+    assert_ok(bank_end(bank, true, NULL, &error));
+    assert_queue(bank, "4 6 5 1 2");
     banked_free(bank);
 }
 
@@ -212,6 +247,8 @@ int main(void)
         cmocka_unit_test(a_rejected_candidate_does_not_come_back),
         cmocka_unit_test(a_conflict_needs_the_same_claim_in_scopes_that_meet),
         cmocka_unit_test(a_conflict_follows_its_cards),
+        cmocka_unit_test(one_decision_rests_all_of_a_cards_conflicts_so_far),
+        cmocka_unit_test(a_batch_too_large_for_likeness_still_notices_the_same_words),
         cmocka_unit_test(misfires_rest_until_they_double),
         cmocka_unit_test(a_rival_is_only_in_the_queue),
         cmocka_unit_test(a_settled_rival_stays_settled_in_both_banks),
