@@ -26,6 +26,7 @@ typedef struct {
     Models models;
     AuditSetup setup;
     AuditFolder *folder; /* or NULL */
+    Harvest harvest;
     Meter meter;
     int64_t began, logged;
     bool printed;
@@ -40,12 +41,7 @@ static const char *const recorded_options[] = {
 static bool choose_scorers(Run *run, Error *error)
 {
     const Preferences *preferences = &run->preferences;
-    SettingList settings = {0};
-    settings_layer(&settings, &run->config.settings, &reasoning_domain, NULL);
-    bool ok = settings_layer(&settings, &run->invocation->settings, &reasoning_domain, error);
-    run->setup.options = options_for(&reasoning_domain, &settings);
-    VEC_FREE(&settings);
-
+    bool ok = config_options(&run->config, &run->invocation->settings, &run->setup.options, error);
     const char *list = run->setup.options.prm;
     if (string_equal(list, "auto") && !models_are_named(preferences) &&
         !preferences->models[ROLE_POLICY] && !preferences->models[ROLE_SCORER])
@@ -129,6 +125,8 @@ static void report(void *context, const Finding *finding)
 {
     Run *run = context;
     Page page = {0};
+    if (run->harvest.bank)
+        harvest_add(&run->harvest, finding);
     if (run->setup.dry_run)
         return;
     audit_finding_page(&page, finding, run->setup.count == 1);
@@ -141,7 +139,12 @@ static void summarise(Run *run, const AuditStatus *status)
     Page page = {0};
     page_add(&page, STYLE_PLAIN, run->printed ? "\n" : "");
     audit_summary_page(&page, &run->setup, status, seconds);
-    deliver(run, audit_summary_json(&run->setup, status, seconds), &page);
+    cJSON *json = audit_summary_json(&run->setup, status, seconds);
+    if (run->harvest.counted) {
+        audit_harvest_page(&page, &run->harvest, run->setup.dry_run);
+        audit_harvest_json(json, &run->harvest);
+    }
+    deliver(run, json, &page);
     const char *remedy = !status->calls ? "it leaves no room for the next call"
                          : run->folder  ? "the same command goes on from here"
                                         : "with --out DIR, a later run can go on";
@@ -188,15 +191,29 @@ static bool conduct(Run *run, Error *error)
         going = work(run, audit);
 
     audit_end(audit);
-    if (ok && status->met)
+    bool began = ok && status->met;
+    if (began && run->harvest.bank)
+        ok = harvest_store(&run->harvest, run->invocation->operands.at[0], run->setup.dry_run,
+                           error);
+    if (began)
         summarise(run, status);
-    if (status->halt == HALT_FAULT) {
+    if (ok && status->halt == HALT_FAULT) {
         *error = status->fault;
         ok = false;
     }
     meter_end(&run->meter);
     audit_free(audit);
     return ok;
+}
+
+static bool open_bank(Run *run, Error *error)
+{
+    const Invocation *invocation = run->invocation;
+    if (invocation->tags.count > (invocation->learn ? 1 : 0))
+        return fail(error, "an audit takes --tag once, and only with --learn");
+    run->harvest.tag = invocation->tags.count ? invocation->tags.at[0] : NULL;
+    return !invocation->learn ||
+           (run->harvest.bank = preferences_open_bank(&run->preferences, error));
 }
 
 static bool prepare(Run *run, Error *error)
@@ -211,7 +228,7 @@ static bool prepare(Run *run, Error *error)
     if (!config_load(&run->config, error))
         return false;
     run->preferences = preferences_merge(invocation->preferences, &run->config.preferences);
-    if (!choose_scorers(run, error) ||
+    if (!choose_scorers(run, error) || !open_bank(run, error) ||
         !choice_make(&run->choice, invocation, (uint64_t)run->setup.options.seed, error))
         return false;
     run->setup.traces = run->choice.traces.at;
@@ -227,6 +244,7 @@ int audit_run(Invocation *invocation, Error *error)
     if (run.folder && !audit_folder_close(run.folder, error))
         ok = false;
     models_close(&run.models);
+    harvest_free(&run.harvest);
     choice_free(&run.choice);
     config_free(&run.config);
     return ok ? EXIT_DONE : EXIT_ON_ERROR;

@@ -2,21 +2,16 @@
  *
  *   audit.c          the run         audit_folder.c   --out
  *   audit_choice.c   which traces    audit_report.c   what is printed
- *   audit_golds.c    --gold
+ *   audit_learn.c    --learn
  */
 #pragma once
 
 #include "render/page.h"
 #include "search/batch/audit.h"
+#include "sessions/bank/bank.h"
 #include "sessions/import/import.h"
 #include "tui/flags.h"
-
-/* audit_golds.c. Problems are matched whatever their spacing and letter case. */
-typedef struct Golds Golds;
-
-Golds *golds_read(const char *path, Error *error);
-const char *golds_find(const Golds *golds, const char *problem); /* or NULL */
-void golds_free(Golds *golds);
+#include "tui/golds.h"
 
 /* audit_choice.c. The traces point into the file, and their golds perhaps into the set. */
 typedef struct {
@@ -38,11 +33,27 @@ Archive audit_folder_archive(AuditFolder *folder);
 void audit_folder_add_result(AuditFolder *folder, const cJSON *result);
 bool audit_folder_close(AuditFolder *folder, Error *error);
 
+/* audit_learn.c. The candidates of one run. */
+typedef struct {
+    Bank *bank;      /* NULL without --learn */
+    const char *tag; /* or NULL */
+    CardList cards;
+    int64_t labelled; /* how many of them the file's labels taught */
+    bool counted;
+    int64_t outcomes[PROPOSAL_REFUSED + 1]; /* once it is */
+} Harvest;
+
+void harvest_add(Harvest *harvest, const Finding *finding);
+bool harvest_store(Harvest *harvest, const char *path, bool dry_run, Error *error);
+void harvest_free(Harvest *harvest);
+
 /* audit_report.c. The caller deletes the JSON. */
 cJSON *audit_finding_json(const Finding *finding);
 cJSON *audit_summary_json(const AuditSetup *setup, const AuditStatus *status, double seconds);
+void audit_harvest_json(cJSON *summary, const Harvest *harvest);
 
 /* A trace with nothing wrong or missing adds nothing, unless `in_full`, which shows every step. */
 void audit_finding_page(Page *page, const Finding *finding, bool in_full);
 void audit_summary_page(Page *page, const AuditSetup *setup, const AuditStatus *status,
                         double seconds);
+void audit_harvest_page(Page *page, const Harvest *harvest, bool dry_run);

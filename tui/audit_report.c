@@ -220,3 +220,28 @@ void audit_summary_page(Page *page, const AuditSetup *setup, const AuditStatus *
     if (setup->dry_run || status->calls || status->recalled)
         add_cost(page, setup, status, seconds);
 }
+
+void audit_harvest_json(cJSON *summary, const Harvest *harvest)
+{
+    cJSON *json = cJSON_AddObjectToObject(cJSON_GetObjectItem(summary, "summary"), "learnt");
+    json_add_integer(json, "new", harvest->outcomes[PROPOSAL_NEW]);
+    json_add_integer(json, "known", harvest->outcomes[PROPOSAL_KNOWN]);
+    json_add_integer(json, "refused", harvest->outcomes[PROPOSAL_REFUSED]);
+    json_add_integer(json, "from_labels", harvest->labelled);
+}
+
+void audit_harvest_page(Page *page, const Harvest *harvest, bool dry_run)
+{
+    const int64_t *outcomes = harvest->outcomes;
+    page_addf(page, STYLE_PLAIN,
+              "%-9s%" PRId64 " new candidate%s, %" PRId64 " known, %" PRId64 " refused before",
+              dry_run ? "To learn" : "Learnt", outcomes[PROPOSAL_NEW],
+              plural((uint64_t)outcomes[PROPOSAL_NEW]), outcomes[PROPOSAL_KNOWN],
+              outcomes[PROPOSAL_REFUSED]);
+    page_end_line(page);
+    if (harvest->labelled)
+        page_addf(page, STYLE_PLAIN, "%9s%" PRId64 " of these by the file's labels\n", "",
+                  harvest->labelled);
+    if (outcomes[PROPOSAL_NEW] && !dry_run)
+        page_addf(page, STYLE_DIM, "%9s`prism memory` has them to review\n", "");
+}

@@ -1,6 +1,7 @@
 #include "tui/config.h"
 
 #include "search/base/path.h"
+#include "search/domains/reasoning/reasoning.h"
 #include "sessions/textfile.h"
 #include "tui/command.h"
 
@@ -69,4 +70,14 @@ bool settings_layer(SettingList *settings, const SettingList *given, const Domai
                 !settings_add(settings, domain, *setting, error ? error : &ignored) && error)
                 return false;
     return true;
+}
+
+bool config_options(const Config *config, const SettingList *given, Options *options, Error *error)
+{
+    SettingList settings = {0};
+    settings_layer(&settings, &config->settings, &reasoning_domain, NULL);
+    bool ok = settings_layer(&settings, given, &reasoning_domain, error);
+    *options = options_for(&reasoning_domain, &settings);
+    VEC_FREE(&settings);
+    return ok;
 }

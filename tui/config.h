@@ -22,3 +22,6 @@ void config_free(Config *config);
  * make it up can be overridden. With no `error`, whatever does not suit the domain is left out. */
 bool settings_layer(SettingList *settings, const SettingList *given, const Domain *domain,
                     Error *error);
+
+/* The options of a run over word problems that is no search: the file's, and then `given`. */
+bool config_options(const Config *config, const SettingList *given, Options *options, Error *error);

@@ -1,6 +1,7 @@
 #include "search/batch/review.h"
 
 #include "search/base/hash.h"
+#include "search/base/words.h"
 #include "search/core/schema.h"
 #include "search/domains/reasoning/reasoning.h"
 
@@ -11,6 +12,17 @@ static void record(void *context, Event event)
     Review *review = context;
     event_keep(&event, &review->arena);
     state_apply(&review->state, &event);
+}
+
+void review_lay_out(State *state, const Trace *trace, NodeId last)
+{
+    state_apply(state,
+                &(Event){EVENT_START, .name = reasoning_domain.name, .text = trace->problem});
+    for (NodeId id = 1; id <= last; id++) {
+        const char *step = trace->steps[id - 1];
+        state_apply(state, &(Event){EVENT_NODE, .node = id, .text = step,
+                                    .made = {id - 1, AUTHOR_IMPORT, words_key(step)}});
+    }
 }
 
 void review_begin(Review *review, const Trace *trace, const AuditSetup *setup)
@@ -25,11 +37,7 @@ void review_begin(Review *review, const Trace *trace, const AuditSetup *setup)
                             .last = last,
                             .tau_prm = setup->options.tau_prm};
     review->state.options = setup->options;
-    state_apply(&review->state,
-                &(Event){EVENT_START, .name = reasoning_domain.name, .text = trace->problem});
-    for (NodeId id = 1; id <= last; id++)
-        state_apply(&review->state, &(Event){EVENT_NODE, .node = id, .text = trace->steps[id - 1],
-                                             .made.parent = id - 1});
+    review_lay_out(&review->state, trace, last);
 }
 
 static bool is_finished(const Review *review)

@@ -19,6 +19,9 @@ typedef struct {
     int64_t calls, tokens; /* its replies so far, for max-calls and max-tokens */
 } Review;
 
+/* Starts an empty state with the trace's problem and its steps up to node `last`. */
+void review_lay_out(State *state, const Trace *trace, NodeId last);
+
 /* The review must not move afterwards. */
 void review_begin(Review *review, const Trace *trace, const AuditSetup *setup);
 

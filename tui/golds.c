@@ -1,5 +1,4 @@
-/* The right answers of a problem set, to be looked up by a problem's text. */
-#include "tui/audit.h"
+#include "tui/golds.h"
 
 #include "search/answers/answer.h"
 #include "search/base/map.h"

@@ -1,0 +1,11 @@
+/* --gold: the right answers of a problem set, to be looked up by a problem's text, whatever its
+ * spacing and letter case. */
+#pragma once
+
+#include "search/base/error.h"
+
+typedef struct Golds Golds;
+
+Golds *golds_read(const char *path, Error *error);
+const char *golds_find(const Golds *golds, const char *problem); /* or NULL */
+void golds_free(Golds *golds);
