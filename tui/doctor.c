@@ -1,11 +1,12 @@
-/* `prism doctor`: checks the terminal and the config, then has each named model take one real step
- * and give one real score, and says what its server can do. */
+/* `prism doctor`: checks the terminal, the config and the bank, then has each named model take one
+ * real step, or give one real score or vector, and says what its server can do. */
 #include "search/base/clock.h"
 #include "search/base/path.h"
 #include "search/base/words.h"
 #include "search/domains/reasoning/reasoning.h"
 #include "search/llm/client.h"
 #include "search/prm/scorers.h"
+#include "sessions/bank/bank.h"
 #include "tui/launch.h"
 #include "tui/output.h"
 #include "tui/signals.h"
@@ -29,6 +30,7 @@ typedef struct {
     Endpoint *endpoint;
     Role role;
     const Scorer *scorer; /* with ROLE_SCORER */
+    bool embedding;       /* it is the embedder's, and has no role */
     bool done, failed;
     int pieces;
     int64_t began;
@@ -76,6 +78,20 @@ static void check_surroundings(Doctor *doctor, const Preferences *preferences)
         report(doctor, "sessions", error.kind, "%s", error.message);
     session_close(session, false);
     free(folder);
+}
+
+static void check_bank(Doctor *doctor, const Preferences *preferences)
+{
+    Error error;
+    Census census;
+    Bank *bank = preferences_open_bank(preferences, &error);
+    if (bank && bank_census(bank, NULL, &census, &error))
+        report(doctor, "bank", ERROR_NONE, "%" PRId64 " %s in %s", census.entries,
+               census.entries == 1 ? "entry" : "entries", bank_path(bank));
+    else
+        report(doctor, "bank", error.kind, "%s", error.message);
+    if (bank)
+        bank_close(bank);
 }
 
 static bool on_grew(void *context, const ChatReply *so_far)
@@ -150,13 +166,24 @@ static void read_score(Doctor *doctor, const ChatReply *reply)
     text_free(&opinion.reason);
 }
 
+static void read_vector(Doctor *doctor, const ChatReply *reply)
+{
+    if (reply->vectors.count) /* a meeting brings none */
+        report(doctor, "embed", ERROR_NONE, "%s at %s gives vectors of %zu numbers",
+               endpoint_model(doctor->endpoint), endpoint_place(doctor->endpoint),
+               reply->vectors.count);
+}
+
 static void on_done(void *context, const ChatReply *reply)
 {
     Doctor *doctor = context;
     doctor->done = true;
     doctor->failed = reply->outcome == CHAT_FAILED || reply->outcome == CHAT_REFUSED;
     if (doctor->failed)
-        report(doctor, "model", ERROR_SYSTEM, "%s", reply->error.message);
+        report(doctor, doctor->embedding ? "embed" : "model", ERROR_SYSTEM, "%s",
+               reply->error.message);
+    else if (doctor->embedding)
+        read_vector(doctor, reply);
     else if (doctor->role == ROLE_COUNT)
         describe_server(doctor);
     else
@@ -240,6 +267,20 @@ static void check_scorers(Doctor *doctor, Models *models, const Preferences *pre
     }
 }
 
+static void check_embedder(Doctor *doctor, Models *models, const Preferences *preferences)
+{
+    Error error;
+    if (!models_open_embedder(models, preferences, &doctor->state.options, &error))
+        report(doctor, "embed", error.kind, "%s", error.message);
+    doctor->endpoint = models->embedder;
+    doctor->embedding = true;
+    ChatRequest request = {.embedding = true};
+    chat_add(&request, CHAT_USER, step_to_score);
+    if (doctor->endpoint && call(doctor, ROLE_COUNT, NULL))
+        call(doctor, ROLE_COUNT, &request);
+    chat_request_free(&request);
+}
+
 static void check_models(Doctor *doctor, const Preferences *preferences)
 {
     Models models = {0};
@@ -249,6 +290,8 @@ static void check_models(Doctor *doctor, const Preferences *preferences)
     doctor->client = client_new();
     check_roles(doctor, &models, preferences);
     check_scorers(doctor, &models, preferences);
+    if (!signals_take().ending)
+        check_embedder(doctor, &models, preferences);
     client_free(doctor->client);
     models_close(&models);
 }
@@ -270,6 +313,7 @@ int doctor_run(Invocation *invocation, Error *error)
         doctor.state.options = options_for(&reasoning_domain, &settings);
         signals_install();
         check_surroundings(&doctor, &preferences);
+        check_bank(&doctor, &preferences);
         check_models(&doctor, &preferences);
     }
     VEC_FREE(&settings);

@@ -59,9 +59,14 @@ void pattern_free(Pattern *pattern)
 
 PatternResult pattern_match(Pattern *pattern, const char *text)
 {
+    return pattern_match_within(pattern, text, MOST_MS);
+}
+
+PatternResult pattern_match_within(Pattern *pattern, const char *text, int64_t most_ms)
+{
     if (pattern->gave_up)
         return PATTERN_GAVE_UP;
-    pattern->deadline = clock_ms() + MOST_MS;
+    pattern->deadline = clock_ms() + most_ms;
     int result = pcre2_match(pattern->code, (PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, 0, 0,
                              pattern->data, pattern->context);
     pattern->gave_up = result < 0 && result != PCRE2_ERROR_NOMATCH;

@@ -4,6 +4,8 @@
 
 #include "search/base/error.h"
 
+#include <stdint.h>
+
 typedef struct Pattern Pattern;
 
 typedef enum { PATTERN_MISSES, PATTERN_MATCHES, PATTERN_GAVE_UP } PatternResult;
@@ -14,3 +16,6 @@ void pattern_free(Pattern *pattern);
 
 /* One thread at a time. Once it has given up, it gives up at once ever after. */
 PatternResult pattern_match(Pattern *pattern, const char *text);
+
+/* The same, with less time than is usual. */
+PatternResult pattern_match_within(Pattern *pattern, const char *text, int64_t most_ms);

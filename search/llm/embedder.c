@@ -12,9 +12,11 @@ struct Embedder {
     Endpoint *endpoint;
     ClientLimits limits;
     const atomic_bool *stop;
+    size_t dimensions; /* 0 until the first reply */
 };
 
 typedef struct {
+    Embedder *embedder;
     Vector *vectors;
     size_t count;
     Error *error;
@@ -41,6 +43,11 @@ void embedder_wake(Embedder *embedder)
     client_wake(embedder->client);
 }
 
+const char *embedder_model(const Embedder *embedder)
+{
+    return endpoint_model(embedder->endpoint);
+}
+
 static void normalise(Vector *vector, const float *values, size_t dimensions)
 {
     double squares = 0;
@@ -50,19 +57,30 @@ static void normalise(Vector *vector, const float *values, size_t dimensions)
         VEC_PUSH(vector, squares > 0 ? (float)(values[i] / sqrt(squares)) : 0);
 }
 
+static bool take_vectors(const Call *call, const ChatReply *reply)
+{
+    Embedder *embedder = call->embedder;
+    size_t dimensions = reply->vectors.count / call->count;
+    if (embedder->dimensions && dimensions != embedder->dimensions)
+        return fail_system(call->error,
+                           "%s gave vectors of %zu numbers, and now of %zu; put its model back, or "
+                           "start prism again",
+                           endpoint_place(embedder->endpoint), embedder->dimensions, dimensions);
+    embedder->dimensions = dimensions;
+    for (size_t i = 0; i < call->count; i++)
+        normalise(&call->vectors[i], reply->vectors.at + i * dimensions, dimensions);
+    return true;
+}
+
 static void on_done(void *context, const ChatReply *reply)
 {
     Call *call = context;
     call->done = true;
     call->outcome = reply->outcome;
-    if (reply->outcome != CHAT_STOPPED) {
+    if (reply->outcome != CHAT_STOPPED)
         *call->error = reply->error;
-        return;
-    }
-    for (size_t i = 0; i < call->count; i++) {
-        size_t dimensions = reply->vectors.count / call->count;
-        normalise(&call->vectors[i], reply->vectors.at + i * dimensions, dimensions);
-    }
+    else if (call->count && !take_vectors(call, reply))
+        call->outcome = CHAT_FAILED;
 }
 
 /* With no request, it meets the server. */
@@ -71,7 +89,8 @@ static ChatOutcome call_server(Embedder *embedder, const ChatRequest *request, V
 {
     static const ChatListener listener = {.done = on_done};
     Client *client = embedder->client;
-    Call call = {vectors, request ? request->messages.count : 0, error, .outcome = CHAT_FAILED};
+    Call call = {embedder, vectors, request ? request->messages.count : 0, error,
+                 .outcome = CHAT_FAILED};
     Transfer *transfer =
         request
             ? client_send(client, embedder->endpoint, request, &embedder->limits, &listener, &call)

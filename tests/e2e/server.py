@@ -2,7 +2,7 @@
 
 A script is a function from a Request to its reply: a string, or a list of parts. A part is a
 string of content, a dict that is a whole delta, bytes to send as they are, HOLD or DROP. A Status
-in place of the list is an HTTP error.
+in place of the list is an HTTP error. The script for embeddings gives a list of vectors instead.
 """
 
 import itertools
@@ -11,6 +11,7 @@ import re
 import select
 import sys
 import threading
+import zlib
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -36,10 +37,14 @@ class Request:
 
     @property
     def text(self):
+        if "input" in self.body:
+            return "\n".join(self.body["input"])
         return "\n".join(message["content"] for message in self.body["messages"])
 
     @property
     def role(self):
+        if "input" in self.body:
+            return "embed"
         if "Perfect" in self.text:
             return "judge"
         return "manager" if "different solutions" in self.text else "policy"
@@ -60,6 +65,16 @@ def two_steps(request):
     if request.depth == 0:
         return f"Idea {request.word}: count 6 * 7 = 42 pears."
     return f"By {request.word}, 42 - 2 = 40. The answer is 40."
+
+
+def bag_of_words(text):
+    """A vector that counts a text's words, whatever their order."""
+    places = [zlib.crc32(word.encode()) % 256 for word in re.findall(r"\w+", text.lower())]
+    return [places.count(place) for place in range(256)]
+
+
+def embed_with(vector_of):
+    return lambda request: [vector_of(text) for text in request.body["input"]]
 
 
 def reply_with(reply):
@@ -87,7 +102,7 @@ class Handler(BaseHTTPRequestHandler):
         self.server.keys.add(key)
         if self.server.key not in (None, key):
             self.send_json(401, {"error": {"message": f"Incorrect API key: {key}"}})
-        elif self.path not in ("/v1/models", "/v1/chat/completions"):
+        elif self.path not in ("/v1/models", "/v1/chat/completions", "/v1/embeddings"):
             self.send_json(404, {"error": {"message": "Not found"}})
         else:
             return True
@@ -107,6 +122,9 @@ class Handler(BaseHTTPRequestHandler):
             reply = self.server.scripts[request.role](request)
         if isinstance(reply, Status):
             self.send_json(reply.code, {"error": {"message": reply.message}})
+            return
+        if request.role == "embed":
+            self.send_json(200, {"data": [{"embedding": vector} for vector in reply]})
             return
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
@@ -145,12 +163,15 @@ class Handler(BaseHTTPRequestHandler):
 class Server(ThreadingHTTPServer):
     request_queue_size = 64
 
-    def __init__(self, policy=two_steps, judge=None, manager=None, key=None, models=None, port=0):
+    def __init__(
+        self, policy=two_steps, judge=None, manager=None, key=None, models=None, port=0, embed=None
+    ):
         super().__init__(("127.0.0.1", port), Handler)
         self.scripts = {
             "policy": policy,
             "judge": judge or reply_with("Good. It follows."),
             "manager": manager or reply_with("Count the whole before taking parts away."),
+            "embed": embed or embed_with(bag_of_words),
         }
         self.key, self.models = key, models or [{"id": "scripted"}]
         self.requests, self.keys, self.lock = [], set(), threading.Lock()
