@@ -108,6 +108,13 @@ static bool draw_right(Grid *grid, Rect *room, const Page *line)
 void bars_draw_status(Grid *grid, const State *state, const View *view)
 {
     Page line = {0};
+    if (view->drawer.alone) {
+        page_add(&line, STYLE_BADGE, " MEMORY ");
+        page_addf(&line, STYLE_DIM, " %s", view->drawer.alone);
+        grid_line(grid, (Rect){0, 0, grid->width, 1}, &line);
+        page_free(&line);
+        return;
+    }
     add_badge(&line, state, view);
     page_add(&line, STYLE_DIM, " rollout ");
     page_addf(&line, STYLE_PLAIN, "%u/%" PRId64 " ", state->rollouts, state->options.rollouts);
@@ -201,7 +208,7 @@ static void draw_typing(Grid *grid, const Typing *typing)
 void bars_draw_footer(Grid *grid, const State *state, const View *view, bool narrate)
 {
     Page told = {0};
-    if (view->typing.prompt) {
+    if (view->typing.prompt && !view->draft.title) {
         draw_typing(grid, &view->typing);
         return;
     }

@@ -162,27 +162,32 @@ void fields_diff(cJSON *json, const State *const states[2], const NodeId ends[2]
     }
 }
 
+void fields_entry(cJSON *json, const Entry *entry)
+{
+    json_add_integer(json, "id", entry->id);
+    json_add_string(json, "kind", kind_names[entry->kind]);
+    json_add_string(json, "text", entry->text);
+    json_add_string(json, "status", status_names[entry->status]);
+    json_add_string(json, "scope", entry->scope ? entry->scope : "problem");
+    json_add_integer(json, "hits", entry->hits);
+    json_add_string(json, "origin", origin_names[entry->origin]);
+    json_add_string(json, "matcher", matcher_names[entry->matcher]);
+    json_add_string(json, "match", entry->match);
+    json_add_string(json, "effect", effect_names[entry->effect]);
+    add_id(json, "node", entry->node, NODE_ROOT);
+    json_add_integer(json, "seen", entry->seen);
+    json_add_integer(json, "prompts", entry->cued);
+    add_id(json, "distilled_into", entry->distilled_into, 0);
+    add_id(json, "conflicts_with", entry->conflicts_with, 0);
+    json_add_string(json, "uid", entry->scope ? entry->uid : NULL);
+    cJSON_AddBoolToObject(json, "from_bank", entry->lent);
+}
+
 void fields_memory(cJSON *json, const State *state)
 {
     cJSON *entries = cJSON_AddArrayToObject(json, "memory");
-    VEC_EACH(id, &state->memory.live) {
-        const Entry *entry = memory_entry(&state->memory, *id);
-        cJSON *item = fields_new_item(entries);
-        json_add_integer(item, "id", entry->id);
-        json_add_string(item, "kind", kind_names[entry->kind]);
-        json_add_string(item, "text", entry->text);
-        json_add_string(item, "status", entry->origin == ORIGIN_USER ? "confirmed" : "candidate");
-        json_add_string(item, "scope", "problem");
-        json_add_integer(item, "hits", entry->hits);
-        json_add_string(item, "origin", origin_names[entry->origin]);
-        json_add_string(item, "matcher", matcher_names[entry->matcher]);
-        json_add_string(item, "effect", effect_names[entry->effect]);
-        add_id(item, "node", entry->node, NODE_ROOT);
-        json_add_integer(item, "seen", entry->seen);
-        json_add_integer(item, "prompts", entry->cued);
-        add_id(item, "distilled_into", entry->distilled_into, 0);
-        add_id(item, "conflicts_with", entry->conflicts_with, 0);
-    }
+    VEC_EACH(id, &state->memory.live)
+        fields_entry(fields_new_item(entries), memory_entry(&state->memory, *id));
 }
 
 void fields_answers(cJSON *json, const State *state)

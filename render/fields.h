@@ -11,6 +11,7 @@ void fields_node(cJSON *json, const State *state, NodeId id);
 void fields_notes(cJSON *json, const State *state, NodeId id);
 void fields_why(cJSON *json, const State *state, NodeId id);
 void fields_diff(cJSON *json, const State *const states[2], const NodeId ends[2]);
+void fields_entry(cJSON *json, const Entry *entry);
 void fields_memory(cJSON *json, const State *state);
 void fields_answers(cJSON *json, const State *state);
 void fields_paper(cJSON *json, const State *state, const Event *paper);

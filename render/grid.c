@@ -157,6 +157,13 @@ int grid_text(Grid *grid, Rect area, Style style, const char *text)
     return width;
 }
 
+void grid_rule(Grid *grid, int y, const Page *title)
+{
+    grid_fill(grid, (Rect){0, y, grid->width, 1}, U'─', STYLE_RULE);
+    if (title)
+        grid_line(grid, (Rect){1, y, grid->width - 2, 1}, title);
+}
+
 /* `row` counts from the top of `area`, and starts negative for rows scrolled out of sight. */
 static int draw_wrapped(Grid *grid, Rect area, const Glyph *from, const Glyph *to, int row)
 {

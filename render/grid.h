@@ -36,6 +36,9 @@ void grid_select(Grid *grid, Rect area);
 int grid_line(Grid *grid, Rect area, const Page *line);
 int grid_text(Grid *grid, Rect area, Style style, const char *text);
 
+/* A rule right across, with a title on it unless that is NULL. */
+void grid_rule(Grid *grid, int y, const Page *title);
+
 /* Draws a page, wrapped, from its row `skip`. Returns how many rows the whole page takes. */
 int grid_page(Grid *grid, Rect area, const Page *page, int skip);
 

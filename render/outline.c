@@ -12,6 +12,15 @@ enum { FOLD_AUTOMATIC, FOLD_OPEN, FOLD_SHUT };
 const char *const motion_names[] = {"up",      "down",      "left", "right",  "previous", "next",
                                     "page-up", "page-down", "top",  "bottom", "best",     NULL};
 
+int64_t motion_distance(Motion motion, int64_t rows, int64_t all)
+{
+    const int64_t distances[MOVE_COUNT] = {
+        [MOVE_UP] = -1,          [MOVE_DOWN] = 1,   [MOVE_PAGE_UP] = -rows,
+        [MOVE_PAGE_DOWN] = rows, [MOVE_TOP] = -all, [MOVE_BOTTOM] = all,
+    };
+    return distances[motion];
+}
+
 typedef struct {
     Sheet sheet;
     const View *view;

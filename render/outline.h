@@ -25,6 +25,9 @@ typedef enum {
 
 extern const char *const motion_names[];
 
+/* How far a motion goes in a flat list of `all` rows, with `rows` of them in sight. */
+int64_t motion_distance(Motion motion, int64_t rows, int64_t all);
+
 /* `rows` is the height of the outline, less its heading. */
 void outline_move(View *view, const State *state, int rows, Motion motion);
 void outline_go(View *view, const State *state, int rows, NodeId id);

@@ -123,9 +123,8 @@ char node_mark(const State *state, const Node *node, Style *style)
 const char *node_closure(const Node *node)
 {
     static const char *const prunes[] = {
-        [PRUNE_USER] = "pruned by you",
-        [PRUNE_SCORER] = "pruned for its score",
-        [PRUNE_FALLACY] = "a known fallacy",
+        [PRUNE_USER] = "pruned by you",      [PRUNE_SCORER] = "pruned for its score",
+        [PRUNE_FALLACY] = "a known fallacy", [PRUNE_RULE] = "pruned by a rule",
         [PRUNE_TWIN] = "a repeated state",
     };
     for (PruneReason by = 0; by < PRUNE_REASON_COUNT; by++)

@@ -39,6 +39,8 @@ static void add_record(Page *page, const Entry *entry)
         [MATCHER_PATTERN] = "steps with this pattern",
         [MATCHER_STEP] = "this step after the same steps",
         [MATCHER_ANYWHERE] = "this anywhere in the problem",
+        [MATCHER_PHRASE] = "steps with its phrase",
+        [MATCHER_REGEX] = "steps that its regular expression matches",
     };
     page_add(page, STYLE_PLAIN, "       ");
     page_hang(page);
@@ -49,6 +51,8 @@ static void add_record(Page *page, const Entry *entry)
                   matchers[entry->matcher]);
     else
         page_addf(page, STYLE_DIM, "prunes %s", matchers[entry->matcher]);
+    if (entry->scope && !entry->lent)
+        page_add(page, STYLE_DIM, "; kept in the bank");
     if (entry->node != NODE_ROOT)
         page_addf(page, STYLE_DIM, "; from #%u", entry->node);
     if (entry->seen > 1)
@@ -81,8 +85,12 @@ static void add_entry(Page *page, const Listed *listed, Size size)
     else
         page_add(page, STYLE_PLAIN, "     ");
     page_hang(page);
-    if (entry->origin != ORIGIN_SEARCH)
-        page_add(page, STYLE_USER, entry->origin == ORIGIN_USER ? "you: " : "lesson: ");
+    page_add(page, entry->status == STATUS_MUTED ? STYLE_DIM : STYLE_USER,
+             entry->status == STATUS_MUTED        ? "muted: "
+             : entry->lent                        ? "bank: "
+             : entry->origin == ORIGIN_USER       ? "you: "
+             : entry->origin == ORIGIN_REFLECTION ? "lesson: "
+                                                  : "");
     page_add_step(page, listed->mark == ' ' ? STYLE_PLAIN : STYLE_STRONG, entry->text, false,
                   size == BRIEF);
     page_end_line(page);

@@ -136,6 +136,9 @@ void report_warnings(Page *page, const State *state)
     size_t rejected = 0, scored = 0;
     warn_of_failures(page, state, ROLE_POLICY);
     warn_of_failures(page, state, ROLE_SCORER);
+    VEC_EACH(note, &state->tree.notes)
+        if (note->type == NOTE_ERROR && string_equal(note->source, RULE_SOURCE))
+            page_addf(page, STYLE_BAD, "%s\n", note->reason);
     VEC_EACH(node, &state->tree.nodes) {
         scored += node->score != SCORE_NONE;
         rejected +=

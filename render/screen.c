@@ -96,6 +96,17 @@ int screen_page_rows(const View *view)
     return page_area(view).height;
 }
 
+/* All between the status line and the rule over the footer. */
+static Rect body_area(const View *view)
+{
+    return (Rect){0, 1, view->width, view->height - 2 - FOOTER_ROWS};
+}
+
+int screen_drawer_rows(const View *view)
+{
+    return drawer_rows(body_area(view).height);
+}
+
 int screen_last_scroll(const View *view)
 {
     int rows = page_rows(&view->page, page_area(view).width);
@@ -298,13 +309,20 @@ Grid screen_draw(const State *state, const View *view)
         return grid;
     }
     bars_draw_status(&grid, state, view);
-    if (view->title)
+    bool carded = view->draft.title || (view->drawer.open && !view->title);
+    if (view->draft.title)
+        draft_draw(&grid, body_area(view), &view->draft, view->typing.point);
+    else if (view->title)
         draw_full_page(&grid, view);
+    else if (view->drawer.open)
+        drawer_draw(&grid, body_area(view), &view->drawer);
     else if (view->list_events)
         draw_events(&grid, view);
     else
         draw_panes(&grid, state, view);
+    if (carded)
+        grid_rule(&grid, view->height - FOOTER_ROWS - 1, NULL);
     bars_draw_footer(&grid, state, view,
-                     screen_has_tabs(view) && !view->title && !view->list_events);
+                     screen_has_tabs(view) && !carded && !view->title && !view->list_events);
     return grid;
 }

@@ -10,6 +10,7 @@ Grid screen_draw(const State *state, const View *view);
 /* How many rows the outline, or a full-screen page, has at the view's size. */
 int screen_outline_rows(const View *view);
 int screen_page_rows(const View *view);
+int screen_drawer_rows(const View *view);
 
 /* How far the full-screen page can be scrolled. */
 int screen_last_scroll(const View *view);

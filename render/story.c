@@ -114,6 +114,7 @@ static void tell_memory(Page *page, const Memory *memory, const Event *event)
     page_add(page, STYLE_DIM, "memory ");
     page_add(page, STYLE_PLAIN,
              event->type == EVENT_CONFLICT        ? "flagged "
+             : event->learnt.lent                 ? "took from the bank "
              : entry->origin == ORIGIN_REFLECTION ? "distilled "
                                                   : "learnt ");
     page_add_entry_name(page, entry);

@@ -70,4 +70,5 @@ void view_free(View *view)
     page_free(&view->echo);
     page_free(&view->message);
     free(view->waiting);
+    drawer_clear(&view->drawer);
 }

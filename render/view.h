@@ -2,7 +2,8 @@
  * arrive here as data, so drawing knows nothing of commands. */
 #pragma once
 
-#include "render/page.h"
+#include "render/draft.h"
+#include "render/drawer.h"
 #include "render/sieve.h"
 #include "search/core/history.h"
 
@@ -56,6 +57,10 @@ typedef struct {
     bool past;
     size_t position;  /* while `past` */
     bool list_events; /* the Events view has the place of the panes */
+
+    Drawer drawer; /* or, while this is open, the Memory view has */
+    Draft draft;   /* and this goes over either */
+    bool offering; /* the message asks whether to keep the user's entries before quitting */
 
     char *title; /* of the full-screen page, or NULL if there is none */
     Page page;

@@ -15,8 +15,10 @@ bool app_ask(App *app, Command command, Error *error)
 {
     bool starts = command.type <= COMMAND_RATE;
     bool steers = (starts && command.type >= COMMAND_VISIT) || command.type >= COMMAND_PRUNE;
-    if (app->view.past && steers && !travel_fork(app, error))
+    if (app->view.past && steers && !travel_fork(app, error)) {
+        cards_free(&command.cards);
         return false;
+    }
     engine_send(app->engine, &command);
     app->asked = true;
     app->watches = starts && app->current.scripted;
@@ -45,8 +47,21 @@ void app_tell_of_fork(const App *app, Result *result)
 void app_go_to(App *app, NodeId id)
 {
     view_close_page(&app->view);
-    app->view.list_events = false;
+    app->view.list_events = app->view.drawer.open = false;
     outline_go(&app->view, app->state, screen_outline_rows(&app->view), id);
+}
+
+void app_lend_terminal(App *app, bool away)
+{
+    if (app->front->lend_terminal)
+        app->front->lend_terminal(app, away);
+}
+
+void app_add_status(const App *app, const State *state, cJSON *json)
+{
+    fields_status(json, state, app->view.running, session_path(app->session));
+    json_add_string(json, "bank", app->banking.bank ? bank_path(app->banking.bank) : NULL);
+    json_add_integer(json, "bank_entries", app->banking.loaded);
 }
 
 static void sift(App *app)
@@ -68,7 +83,12 @@ void app_set_filter(App *app, Condition *filter, const char *text)
 
 EngineSetup app_setup(App *app)
 {
-    EngineSetup setup = {.arena = &app->arena};
+    const Banking *banking = &app->banking;
+    EngineSetup setup = {&app->arena,
+                         .reach = {.tags = banking->tags.at, .candidates = banking->learn},
+                         .stocked = banking->stocked};
+    if (banking->lookup)
+        setup.shelf = lookup_shelf(banking->lookup);
     if (app->session)
         setup.sink = session_sink(app->session);
     memcpy(setup.endpoints, app->models.endpoints, sizeof setup.endpoints);
@@ -103,7 +123,7 @@ static void finish_watching(App *app)
     if (failed)
         fail_system(&error, "%s", app->live.stop_reason);
     else if (result.json)
-        fields_status(result.json, &app->live, false, session_path(app->session));
+        app_add_status(app, &app->live, result.json);
     else if (!app->front->open_prompt)
         report_outcome(&result.page, &app->live);
     finish(app, &app->watching, &result, failed ? &error : NULL);
@@ -117,14 +137,16 @@ static void take_ack(App *app, const Message *ack)
     }
     app->asked = false;
     app->refused = ack->fault != ERROR_NONE;
+    Result result = app->said;
+    app->said = (Result){0};
     if (app->watches && !ack->fault) {
         if (app->former.session && session_path(app->session) && !app->front->open_prompt)
             output_notice("forked into %s", session_path(app->session));
         app->watching = app->current;
         app->current = (Order){0};
+        result_free(&result);
         return;
     }
-    Result result = result_new(app);
     Error error;
     error_set(&error, ack->fault, "%s", ack->text);
     page_add(&result.page, STYLE_PLAIN, ack->text);
@@ -147,6 +169,8 @@ static void take_event(App *app, const Event *event)
 
     bool added = event->type == EVENT_NODE && event->made.author == AUTHOR_USER;
     app->added = added ? event->node : app->added;
+    if (event->type == EVENT_EDIT)
+        banking_drop_redos(&app->banking);
     if (!app->front || app->view.past)
         return;
     if (added || (event->type == EVENT_STOP && event->stop.why == STOP_BREAK))
@@ -197,6 +221,7 @@ static void carry_out(App *app, OrderList *lane)
         const char *gold = *app->current.line ? app->current.line : NULL;
         app_ask(app, (Command){COMMAND_GRAFT, .text = gold, .grafts = app->current.grafts}, NULL);
         app->current.grafts = (GraftList){0};
+        app->said = result_new(app);
         return;
     }
 
@@ -206,9 +231,10 @@ static void carry_out(App *app, OrderList *lane)
     char *line = alloc_string(app->current.line);
     const CommandRow *row = command_parse(app, line, &args, &error);
     app->quiet = row && row->quiet;
+    app->warned &= row && (string_equal(row->name, "quit") || string_equal(row->name, "type"));
     bool ok = row && row->run(app, &args, &result, &error);
     if (app->asked)
-        result_free(&result);
+        app->said = result;
     else
         finish(app, &app->current, &result, ok ? NULL : &error);
     free(line);
@@ -228,7 +254,8 @@ static void follow(App *app)
 
 void app_pump(App *app)
 {
-    receive(app);
+    if (app->engine)
+        receive(app);
     if (!app->asked)
         travel_settle(app, !app->refused);
     if (app->follower && app->followed_news)
@@ -251,7 +278,7 @@ bool app_wait(App *app, struct pollfd *input, int timeout_ms)
     /* Reading only between commands gives the user a turn, however fast the file grows. */
     bool following = app->follower && !app->asked && !app->keys.count;
     struct pollfd waits[] = {input ? *input : (struct pollfd){.fd = -1},
-                             {engine_fd(app->engine), POLLIN, 0},
+                             {app->engine ? engine_fd(app->engine) : -1, POLLIN, 0},
                              {following ? follower_fd(app->follower) : -1, POLLIN, 0},
                              {signals_fd(), POLLIN, 0}};
     int ready = poll(waits, COUNT_OF(waits), timeout_ms);
@@ -282,12 +309,24 @@ bool app_stop_engine(App *app, Error *error)
 int app_close(App *app)
 {
     Error error;
+    Text news = {0};
+    bool searched = app->engine != NULL;
     app->front = NULL;
     if (!app_stop_engine(app, &error) && app->fault != ERROR_SYSTEM) {
         output_notice("%s", error.message);
         app->fault = ERROR_SYSTEM;
     }
     travel_settle(app, true);
+    if (searched && !banking_settle(app, &news, &error)) {
+        output_notice("%s; `prism open --learn` can try again from the session", error.message);
+        app->fault = MAX_OF(app->fault, error.kind);
+    } else if (news.length) {
+        output_notice("%s; `prism memory` shows them", news.data);
+    }
+    text_free(&news);
+    banking_close(app);
+    browser_free(&app->browser);
+    result_free(&app->said);
     follower_close(app->follower);
     session_close(app->session, app->changed);
     models_close(&app->models);

@@ -8,8 +8,11 @@
 #include "render/view.h"
 #include "sessions/import/follow.h"
 #include "sessions/session.h"
+#include "tui/banking.h"
+#include "tui/browser.h"
 #include "tui/command.h"
 #include "tui/config.h"
+#include "tui/drafting.h"
 #include "tui/models.h"
 #include "tui/orders.h"
 
@@ -34,6 +37,12 @@ typedef struct {
     bool changed;
 } Former;
 
+/* A step of another session, to be shown before this one goes on. */
+typedef struct {
+    char *session; /* NULL for none */
+    NodeId node;
+} Detour;
+
 struct App {
     const Front *front;
     Config config;
@@ -44,7 +53,8 @@ struct App {
     Arena arena;
     Session *session; /* NULL if nothing is stored at all */
     Models models;
-    Engine *engine;
+    Engine *engine; /* NULL where the bank is open alone */
+    Banking banking;
     Follower *follower; /* or NULL */
     bool followed_news; /* it has more to read */
     Former former;
@@ -53,12 +63,16 @@ struct App {
     State live, past;
     const State *state; /* whichever of those two is shown */
     View view;
+    Browser browser;
+    Drafting drafting;
+    Detour detour;
     Condition *filter; /* or NULL */
     size_t sifted;     /* the position at which the view's sieve was filled */
 
     OrderList keys, script;
     Order current;  /* being carried out, or awaiting its ack; `line` is NULL if there is none */
     Order watching; /* a scripted run, awaiting the stop */
+    Result said;    /* what `current` has to say before its ack does */
     bool asked, watches; /* what `current` has done: sent a command; and wants to see it through */
     unsigned unheeded;   /* acks that are due first, and that nothing waits for */
     bool refused;        /* the last ack said no */
@@ -66,7 +80,9 @@ struct App {
     bool quiet;          /* `current` needs no echo */
     char *sought;        /* the text of the last `find` */
 
-    bool changed; /* the session has gained something worth keeping */
+    bool changed;  /* the session has gained something worth keeping */
+    bool attended; /* a person is typing, who can be asked a question */
+    bool warned;   /* they have just been told that some entries are not kept */
     bool quitting;
     ErrorKind fault; /* the worst of any scripted command's, for the exit status */
 };
@@ -93,8 +109,13 @@ void app_tell_of_fork(const App *app, Result *result);
 /* Shows the tree, with the cursor on a node. */
 void app_go_to(App *app, NodeId id);
 
+void app_lend_terminal(App *app, bool away);
+
 /* Takes over `filter`, which may be NULL. */
 void app_set_filter(App *app, Condition *filter, const char *text);
+
+/* Adds how the search stands, as JSON. */
+void app_add_status(const App *app, const State *state, cJSON *json);
 
 EngineSetup app_setup(App *app);
 

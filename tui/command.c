@@ -8,9 +8,10 @@
 enum { MOST_REPEATS = 1000000000 };
 
 const CommandGroup command_groups[] = {
-    {"Run", run_commands},   {"Steer", steer_commands}, {"Look", look_commands},
-    {"Seek", seek_commands}, {"Break", break_commands}, {"Time", time_commands},
-    {"View", view_commands}, {"Other", other_commands},
+    {"Run", run_commands},       {"Steer", steer_commands}, {"Memory", memory_commands},
+    {"Browse", browse_commands}, {"Look", look_commands},   {"Seek", seek_commands},
+    {"Break", break_commands},   {"Time", time_commands},   {"View", view_commands},
+    {"Other", other_commands},
 };
 
 bool line_is_blank(const char *line)
@@ -88,9 +89,12 @@ bool command_parse_node(const App *app, const char *word, NodeId *id, Error *err
 
 static bool takes_the_rest(const char *kind)
 {
-    return string_starts(kind, "TEXT") || string_starts(kind, "EXPR") ||
-           string_starts(kind, "VALUE") || string_starts(kind, "FILE") ||
-           string_starts(kind, "COMMAND");
+    static const char *const kinds[] = {"TEXT",    "EXPR",  "VALUE", "FILE",
+                                        "COMMAND", "REGEX", "QUERY", "ENTRY..."};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (string_starts(kind, kinds[i]))
+            return true;
+    return false;
 }
 
 static bool take_argument(const App *app, const char *kind, const char *word, Args *args,
@@ -103,7 +107,7 @@ static bool take_argument(const App *app, const char *kind, const char *word, Ar
         return (string_to_integer(word, &args->number) && args->number > 0 &&
                 args->number <= MOST_REPEATS) ||
                fail(error, "`%s` is not a number from 1 to %d", word, MOST_REPEATS);
-    *(takes_the_rest(kind) ? &args->rest : &args->word) = word;
+    *(takes_the_rest(kind) ? &args->rest : args->word ? &args->second : &args->word) = word;
     return true;
 }
 
@@ -138,6 +142,10 @@ const CommandRow *command_parse(const App *app, char *line, Args *args, Error *e
     }
     line += strspn(line, ": \t");
     const CommandRow *row = command_find(line_take_word(&line), error);
+    if (row && !row->alone && !app->engine) {
+        fail(error, "`%s` needs a search, and this is the bank alone", row->name);
+        return NULL;
+    }
     return row && take_arguments(app, row, line, args, error) ? row : NULL;
 }
 

@@ -2,20 +2,19 @@
  * add a row and a function to one of the files in commands/. */
 #pragma once
 
-#include "render/page.h"
+#include "render/drawer.h"
 #include "search/base/json.h"
 #include "search/core/ids.h"
 
 typedef struct App App;
 
 /* Arguments, parsed by a command's usage. Each word there names a kind, optional if in brackets:
- * NODE; N or ROLLOUT, a number; TEXT, EXPR, VALUE, FILE or COMMAND, the rest of the line; or else a
- * word.
- */
+ * NODE; N or ROLLOUT, a number; TEXT, EXPR, VALUE, FILE, COMMAND, REGEX, QUERY or ENTRY..., the
+ * rest of the line; or else a word. */
 typedef struct {
-    NodeId node, other;      /* NODE_NONE if left out */
-    int64_t number;          /* 0 if it was left out */
-    const char *word, *rest; /* NULL if left out */
+    NodeId node, other;               /* NODE_NONE if left out */
+    int64_t number;                   /* 0 if it was left out */
+    const char *word, *second, *rest; /* NULL if left out */
 } Args;
 
 /* What a command has to say. If `json` is not NULL it says it there, and else on the page. */
@@ -30,6 +29,7 @@ typedef struct {
     const char *name, *usage, *help;
     bool (*run)(App *app, const Args *args, Result *result, Error *error);
     bool quiet; /* its key is not echoed */
+    bool alone; /* it needs no search, and so works in `prism memory` */
 } CommandRow;
 
 typedef struct {
@@ -37,15 +37,20 @@ typedef struct {
     const CommandRow *rows; /* up to one with no name */
 } CommandGroup;
 
-enum { GROUP_COUNT = 8 };
+enum { GROUP_COUNT = 10 };
 
 extern const CommandGroup command_groups[GROUP_COUNT];
-extern const CommandRow run_commands[], steer_commands[], look_commands[], seek_commands[],
-    break_commands[], time_commands[], view_commands[], other_commands[];
+extern const CommandRow run_commands[], steer_commands[], memory_commands[], browse_commands[],
+    look_commands[], seek_commands[], break_commands[], time_commands[], view_commands[],
+    other_commands[];
 
 /* What `step` and `next` do in the past: they replay. */
 bool time_forward(App *app, const Args *args, Result *result, Error *error);
 bool time_next(App *app, const Args *args, Result *result, Error *error);
+
+/* What `view` does for the Memory view's trays; and where there is no screen, what lists them. */
+bool browse_tray(App *app, Tray tray, Result *result, Error *error);
+bool browse_print(App *app, Result *result, Error *error);
 
 const CommandRow *command_find(const char *name, Error *error);
 

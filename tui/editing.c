@@ -74,8 +74,12 @@ static void offer_first_word(const char *command)
         offer(exporter_table[i].name);
     if (string_equal(command, "cursor"))
         offer_all(motion_names);
-    if (string_equal(command, "view"))
+    if (string_equal(command, "view")) {
         offer_all((const char *[]){"tree", "events", NULL});
+        offer_all(tray_names);
+    }
+    if (string_equal(command, "sort"))
+        offer_all(sort_names);
     if (string_equal(command, "speed"))
         offer_all((const char *[]){"max", "slower", "faster", NULL});
 }
@@ -97,6 +101,10 @@ static bool offer_after(char *before)
         offer_all(condition_words);
     else if (string_starts(kind, "NODE"))
         offer_nodes();
+    else if (string_starts(kind, "SCOPE"))
+        offer_all((const char *[]){SCOPE_ALL, SCOPE_PROBLEM, NULL});
+    else if (string_starts(kind, "FIELD"))
+        offer_all(card_fields);
     else if (string_starts(kind, "VALUE"))
         offer_values(last);
     else if (!*last)

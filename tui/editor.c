@@ -1,7 +1,9 @@
 #include "tui/editor.h"
 
 #include "search/base/path.h"
+#include "sessions/bank/form.h"
 #include "sessions/textfile.h"
+#include "tui/output.h"
 #include "tui/signals.h"
 
 #include <errno.h>
@@ -9,6 +11,7 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 const char *editor_name(void)
@@ -59,5 +62,41 @@ bool editor_run(const char *initial, Text *edited, Error *error)
         unlink(path);
     free(path);
     text_trim(edited);
+    return ok;
+}
+
+void editor_rescue(const Text *form, Error *error)
+{
+    char *name = string_format("drafts/entry-%jd-%d.txt", (intmax_t)time(NULL), getpid());
+    char *path = path_in(PLACE_STATE, name);
+    Error lesser;
+    if (path_make_parents(path, &lesser) && textfile_write(path, form, &lesser))
+        error_set(error, error->kind, "%s; what you typed is in %s", error->message, path);
+    else
+        output_notice("what you typed:\n%s", text_string(form));
+    free(path);
+    free(name);
+}
+
+bool editor_fill_form(const Card *card, Text *form, Error *error)
+{
+    Text shown = {0}, typed = {0};
+    Card trial = card_copy(card);
+    form_write(&shown, card);
+    bool ok = false, again = true;
+    for (; again && editor_run(shown.data, &typed, error); text_clear(&typed)) {
+        text_clear(form);
+        text_addf(form, "%s\n", text_string(&typed));
+        ok = form_read(form->data, &trial, error);
+        text_trim(&shown);
+        again = !ok && isatty(STDIN_FILENO) && !string_equal(shown.data, typed.data);
+        text_clear(&shown);
+        if (again) /* in place of the first comment, so that the lines keep their numbers */
+            text_addf(&shown, "# %s\n%s", error->message,
+                      *form->data == '#' ? strchr(form->data, '\n') + 1 : form->data);
+    }
+    text_free(&typed);
+    text_free(&shown);
+    card_free(&trial);
     return ok;
 }

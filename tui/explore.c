@@ -27,6 +27,33 @@ static void take_back_terminal(const Invocation *invocation)
     }
 }
 
+/* The other session opens as `prism open` would open it, but with no model. */
+static void take_detour(App *app, const Invocation *invocation)
+{
+    Invocation plain = {invocation->subcommand, .no_bank = !app->banking.bank, .looks_only = true,
+                        .preferences = {.bank = app->preferences.bank,
+                                        .author = app->preferences.author,
+                                        .ascii = app->preferences.ascii}};
+    App other;
+    Error error;
+    if (app->view.running)
+        app_tell(app, (Command){.type = COMMAND_PAUSE});
+    page_clear(&app->view.message);
+    if (launch_saved(&other, &plain, app->detour.session, &error)) {
+        text_clear(&other.notice);
+        text_add(&other.notice, "This is the search where that step was. q goes back.");
+        app_arrange(&other, "cursor %u", app->detour.node);
+        for (explorer_run(&other); other.detour.session; explorer_run(&other))
+            take_detour(&other, invocation);
+    } else {
+        page_add(&app->view.message, STYLE_BAD, error.message);
+    }
+    app_close(&other);
+    free(app->detour.session);
+    app->detour = (Detour){0};
+    app->quitting = signals_take().ending;
+}
+
 static int explore(App *app, const Invocation *invocation, bool launched)
 {
     if (!launched) {
@@ -38,7 +65,8 @@ static int explore(App *app, const Invocation *invocation, bool launched)
         line_mode_run(app);
         return app_close(app);
     }
-    explorer_run(app);
+    for (explorer_run(app); app->detour.session; explorer_run(app))
+        take_detour(app, invocation);
     terminal_close();
     if (app->changed && session_path(app->session))
         output_notice("the session is in %s; `prism open` goes back to it",
@@ -50,6 +78,12 @@ int explore_run(Invocation *invocation, Error *error)
 {
     App app;
     return explore(&app, invocation, launch_new(&app, invocation, error));
+}
+
+int explore_bank(Invocation *invocation, Error *error)
+{
+    App app;
+    return explore(&app, invocation, launch_bank(&app, invocation, error));
 }
 
 static int explore_item(const Invocation *invocation, const Import *import, size_t index,

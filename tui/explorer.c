@@ -100,11 +100,14 @@ static void press(App *app, const Input *input)
 {
     if (string_equal(input->name, "C-l")) {
         terminal_measure(&app->view.width, &app->view.height);
+    } else if (app->view.draft.title) {
+        clear_message(&app->view);
+        drafting_press(app, input);
     } else if (prompt_is_open()) {
         prompt_feed(input);
     } else {
-        const char *command = keymap_command(&app->config.keymap, input->name,
-                                             app->view.title || app->view.list_events);
+        const char *command = keymap_command(&app->config.keymap, input->name, &app->view);
+        app->view.offering = false;
         clear_message(&app->view);
         if (command)
             app_type(app, command);
@@ -114,11 +117,17 @@ static void press(App *app, const Input *input)
     }
 }
 
+static bool is_leaving(const App *app)
+{
+    return app->quitting || app->detour.session;
+}
+
 /* A key may open the prompt, which changes what the next one means, so each waits for the last. */
 static bool read_keys(App *app)
 {
     bool any = false;
-    for (Input input; !app->quitting && !app->asked && (input = terminal_read()).type; any = true) {
+    for (Input input; !is_leaving(app) && !app->asked && (input = terminal_read()).type;
+         any = true) {
         press(app, &input);
         app_pump(app);
     }
@@ -128,9 +137,12 @@ static bool read_keys(App *app)
 static void heed_signals(App *app)
 {
     Signals signals = signals_take();
-    if (signals.only_interrupt && (prompt_is_open() || app->view.running)) {
+    if (signals.only_interrupt &&
+        (app->view.draft.title || prompt_is_open() || app->view.running)) {
         signals_forgive();
-        if (prompt_is_open())
+        if (app->view.draft.title)
+            drafting_close(app);
+        else if (prompt_is_open())
             prompt_cancel();
         else
             app_type(app, "pause");
@@ -143,8 +155,10 @@ static void heed_signals(App *app)
 static void draw(App *app)
 {
     View *view = &app->view;
-    if (view->follow && !prompt_is_open())
+    if (view->follow && !prompt_is_open() && !view->draft.title)
         outline_follow(view, app->state, screen_outline_rows(view));
+    if (view->drawer.open)
+        browser_fill(app);
     view->now = clock_ms();
     view->typing = prompt_typing();
     keymap_hints(&app->config.keymap, view, &view->hints);
@@ -173,13 +187,15 @@ static void begin(App *app)
 {
     static const Front front = {present, observe, prompt_open, lend_terminal};
     app->front = &front;
+    app->attended = true;
     prompt_begin(app);
     terminal_measure(&app->view.width, &app->view.height);
     if (app->notice.length)
         page_add(&app->view.message, STYLE_STRONG, app->notice.data);
     else if (app->state->stopped != STOP_PAUSED)
         announce_stop(app);
-    if (!app->models.endpoints[ROLE_POLICY])
+    text_clear(&app->notice);
+    if (app->engine && !app->models.endpoints[ROLE_POLICY] && !app->view.speed)
         app_arrange(app, "speed %d", WATCHING_SPEED);
 }
 
@@ -187,7 +203,7 @@ void explorer_run(App *app)
 {
     begin(app);
     int64_t drawn = 0;
-    for (bool stale = true, keyed = false; !app->quitting; heed_signals(app)) {
+    for (bool stale = true, keyed = false; !is_leaving(app); heed_signals(app)) {
         app_pump(app);
         keyed |= read_keys(app);
         int64_t due = keyed ? 0 : drawn + (stale ? FRAME_MS : TICK_MS) - clock_ms();
@@ -198,8 +214,9 @@ void explorer_run(App *app)
             stale = false;
             keyed = app->asked;
         }
-        if (!app->quitting)
+        if (!is_leaving(app))
             stale |= wait_for_news(app, stale || app->view.pending.count ? (int)due : -1);
     }
+    drafting_close(app);
     prompt_end();
 }

@@ -3,4 +3,5 @@
 
 #include "tui/app.h"
 
+/* It returns when the user quits, or asks for a detour. */
 void explorer_run(App *app);

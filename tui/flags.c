@@ -93,7 +93,7 @@ static const Flag flags[] = {
     {"--regex", "REGEX", FOR_MEMORY, FLAG_CARD, 0, "match steps by a regular expression"},
     {"--effect", "EFFECT", FOR_MEMORY, FLAG_CARD, 0, "of a match: cue, bias or prune"},
     {"--sort", "ORDER", FOR_MEMORY, STRING(sort), "list by id, hits, seen, right, changed or text"},
-    {"--format", "FORMAT", FOR_MEMORY, STRING(format), "jsonl or csv, where a file's name does not say"},
+    {"--format", "FORMAT", FOR_MEMORY, STRING(format), "jsonl, csv or tsv, where a file's name does not say"},
     {"-e", "COMMAND", SEARCH, FLAG_COMMAND, 0, "run a command at the start"},
     {"-x", "FILE", SEARCH, FLAG_SCRIPT, 0, "run a file of commands at the start"},
     {"--all-steps", NULL, FOR_AUDIT, SWITCH(batch.all_steps), "audit past the first wrong step"},

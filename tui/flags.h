@@ -55,6 +55,7 @@ struct Invocation {
     SettingList card; /* fields of a card, such as --kind, by their names without the dashes */
     const char *sort, *format;
     bool no_bank, learn;
+    bool looks_only; /* no model is to be opened; this has no flag */
     bool follow, plain, json, help, version;
 };
 

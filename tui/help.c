@@ -35,9 +35,11 @@ static void add_row(Page *page, int width, const char *term, const char *usage, 
     page_addf(page, STYLE_PLAIN, "%s\n", help);
 }
 
-void help_all(Page *page, const KeyMap *keymap)
+void help_all(Page *page, const KeyMap *keymap, const Drawer *drawer)
 {
-    if (keymap) {
+    if (keymap && drawer->open) {
+        keymap_describe_memory(page);
+    } else if (keymap) {
         keymap_describe(keymap, page);
         page_add(page, STYLE_TITLE, "\nColumns and marks\n");
         for (size_t i = 0; i < COUNT_OF(legend); i++)
@@ -45,13 +47,20 @@ void help_all(Page *page, const KeyMap *keymap)
         page_end_line(page);
     }
     for (size_t i = 0; i < GROUP_COUNT; i++) {
-        page_addf(page, STYLE_TITLE, "%s commands\n", command_groups[i].name);
-        for (const CommandRow *row = command_groups[i].rows; row->name; row++)
+        size_t listed = 0;
+        for (const CommandRow *row = command_groups[i].rows; row->name; row++) {
+            if (drawer->alone && !row->alone)
+                continue;
+            if (!listed++)
+                page_addf(page, STYLE_TITLE, "%s commands\n", command_groups[i].name);
             add_row(page, TERM_WIDTH + 4, row->name, row->usage, row->help);
-        page_end_line(page);
+        }
+        page_add(page, STYLE_PLAIN, listed ? "\n" : "");
     }
-    page_add(page, STYLE_PLAIN,
-             "NODE is an id, or . for the cursor. `help set` lists the options.\n");
+    page_add(
+        page, STYLE_PLAIN,
+        "NODE is an id, or . for the cursor. ENTRY is F3 or H3 in this search, B3 in the bank, "
+        "or . in the Memory view. `help set` lists the options.\n");
 }
 
 static void add_options(Page *page)

@@ -18,7 +18,8 @@ static const struct {
     {{"i"}, "type inject", "inject", "inject a heuristic"},
     {{"u"}, "undo", "undo", "undo your last change"},
     {{"q"}, "quit", "quit", "quit"},
-    {{"f"}, "type fallacy .", "fallacy", "file the step as a fallacy"},
+    {{"f"}, "draft .", "fallacy", "file the step as a fallacy"},
+    {{"m"}, "view memory", "memory", "the Memory view"},
     {{":"}, "type", "command", "type a command"},
     {{","}, "back", "back", "back one phase in time"},
     {{"e"}, "edit .", "edit", "write your version of the step"},
@@ -42,7 +43,9 @@ static const struct {
     {{">"}, "speed faster", NULL, "run faster"},
     {{"w"}, "why .", NULL, "why this step or another"},
     {{"p"}, "prompt .", NULL, "its requests and replies"},
-    {{"m"}, "memory", NULL, "both memories"},
+    {{"X"}, "forbid", NULL, "prune by a regular expression"},
+    {{"M"}, "entries .", NULL, "the entries that touched it"},
+    {{"]"}, "evidence", NULL, "an entry's next step"},
     {{"a"}, "answers", NULL, "the vote"},
     {{"j", "Down"}, "cursor down", NULL, "down"},
     {{"k", "Up"}, "cursor up", NULL, "up"},
@@ -63,9 +66,60 @@ static const struct {
     {{"?"}, "help", "help", "this help"},
 };
 
-static const struct {
+/* Keys that have another use in some view. They are fixed. Each list ends with a NULL key. */
+typedef struct {
     const char *key, *command;
-} paging_keys[] = {{"q", "close"}, {"Enter", "close"}, {"Space", "cursor page-down"}};
+    const char *hint, *help;
+} Overlay;
+
+static const Overlay paging_keys[] = {
+    {"q", "close"}, {"Enter", "close"}, {"Space", "cursor page-down"}, {NULL}};
+
+static const Overlay offering_keys[] = {{"y", "quit keep", "keep and quit"},
+                                        {"n", "quit now", "just quit"},
+                                        {"q", "quit now"},
+                                        {"Esc", "close", "stay"},
+                                        {NULL}};
+
+static const Overlay review_keys[] = {
+    {"a", "accept .", "accept", "accept what waits for review"},
+    {"r", "reject .", "reject", "reject it for good"},
+    {"e", "revise .", "edit"},
+    {"A", "accept group", "accept group", "accept all that are alike"},
+    {"R", "reject group", "reject group", "reject them"},
+    {"J", "cursor next", "next group", "the next group"},
+    {"K", "cursor previous", NULL, "the one before"},
+    {NULL},
+};
+
+static const Overlay search_keys[] = {
+    {"K", "keep .", "keep", "put it in the bank"},
+    {NULL},
+};
+
+static const Overlay memory_keys[] = {
+    {"e", "revise .", "edit", "edit it here"},
+    {"/", "type memory", "search", "search and filter"},
+    {"m", "mute .", "mute", "mute it"},
+    {"x", "forget .", "delete", "delete it"},
+    {"o", "evidence .", "evidence", "go to its steps, one by one"},
+    {"u", "undo", "undo"},
+    {"t", "type tag .", "tag", "set its scope: a tag, all or problem"},
+    {"n", "draft", "new", "write a new entry"},
+    {"c", "confirm .", "confirm", "confirm or unmute it"},
+    {"s", "sort", "sort", "the next order"},
+    {"Space", "mark", "mark", "mark it, to act on several"},
+    {"M", "merge .", "merge", "merge the marked into the first"},
+    {"f", "flip .", "flip", "heuristic to fallacy, or back"},
+    {"E", "compose .", NULL, "edit it in $EDITOR"},
+    {"Enter", "entry .", NULL, "it in full, with its history"},
+    {"Delete", "forget ."},
+    {NULL},
+};
+
+/* The commands whose own keys still work in the Memory view. */
+static const char *const drawer_commands[] = {"cursor ", "pane", "close",
+                                              "redo",    "help", "evidence"};
 
 static const char *const named_keys[] = {
     "Space", "Enter", "Tab",  "Esc",  "Backspace", "Delete", "Up",  "Down", "Left",
@@ -129,15 +183,44 @@ bool keymap_bind(KeyMap *keymap, const char *key, const char *command, Error *er
     return true;
 }
 
-const char *keymap_command(const KeyMap *keymap, const char *key, bool paging)
+static const char *overlaid(const Overlay *overlay, const char *key)
 {
-    for (size_t i = 0; paging && i < COUNT_OF(paging_keys); i++)
-        if (string_equal(paging_keys[i].key, key))
-            return paging_keys[i].command;
+    while (overlay->key && !string_equal(overlay->key, key))
+        overlay++;
+    return overlay->command;
+}
+
+static const char *bound_command(const KeyMap *keymap, const char *key)
+{
     VEC_EACH(binding, keymap)
         if (string_equal(binding->key, key))
             return binding->command;
     return NULL;
+}
+
+static const char *drawer_command(const KeyMap *keymap, const char *key, const Drawer *drawer)
+{
+    const char *command = overlaid(drawer->tray == TRAY_REVIEW ? review_keys : search_keys, key);
+    if (command || (command = overlaid(memory_keys, key)))
+        return command;
+
+    command = bound_command(keymap, key);
+    if (string_equal(command, "quit") && !drawer->alone)
+        return "view tree";
+    for (size_t i = 0; command && i < COUNT_OF(drawer_commands); i++)
+        if (string_starts(command, drawer_commands[i]))
+            return command;
+    return string_equal(command, "type") || string_equal(command, "quit") ? command : NULL;
+}
+
+const char *keymap_command(const KeyMap *keymap, const char *key, const View *view)
+{
+    if (view->offering)
+        return string_equal(key, ":") ? "type" : overlaid(offering_keys, key);
+    if ((view->title || view->list_events) && overlaid(paging_keys, key))
+        return overlaid(paging_keys, key);
+    return view->drawer.open ? drawer_command(keymap, key, &view->drawer)
+                             : bound_command(keymap, key);
 }
 
 const char *keymap_key(const KeyMap *keymap, const char *command)
@@ -174,15 +257,51 @@ static void add_hint(const KeyMap *keymap, const char *command, const char *labe
         VEC_PUSH(hints, (Hint){key, label});
 }
 
+static void add_overlay_hints(const Overlay *overlay, HintList *hints)
+{
+    for (; overlay->key; overlay++) {
+        bool known = false;
+        VEC_EACH(hint, hints)
+            known |= string_equal(hint->key, overlay->key);
+        if (overlay->hint && !known)
+            VEC_PUSH(hints, (Hint){overlay->key, overlay->hint});
+    }
+}
+
+static void add_drawer_hints(const KeyMap *keymap, const Drawer *drawer, HintList *hints)
+{
+    add_hint(keymap, "quit", drawer->alone ? "quit" : "back", hints);
+    if (!drawer->count) {
+        VEC_PUSH(hints, (Hint){"n", "new"});
+        VEC_PUSH(hints, (Hint){"u", "undo"});
+    } else {
+        if (drawer->tray != TRAY_BANK)
+            add_overlay_hints(drawer->tray == TRAY_REVIEW ? review_keys : search_keys, hints);
+        add_overlay_hints(memory_keys, hints);
+    }
+    add_hint(keymap, "help", "help", hints);
+}
+
 void keymap_hints(const KeyMap *keymap, const View *view, HintList *hints)
 {
-    static const Hint paging[] = {
-        {"↑ ↓", "scroll"}, {"Space", "page down"}, {"q", "back to the tree"}};
+    const Overlay paging[] = {{"↑ ↓", .hint = "scroll"},
+                              {"Space", .hint = "page down"},
+                              {"q", .hint = view->drawer.open ? "back" : "back to the tree"},
+                              {NULL}};
+    static const Overlay drafting[] = {{"↑ ↓", .hint = "field"},
+                                       {"← →", .hint = "choose"},
+                                       {"Enter", .hint = "save"},
+                                       {"Esc", .hint = "cancel"},
+                                       {NULL}};
     const Hint *special = special_hints(view);
     hints->count = 0;
-    if (view->title) {
-        for (size_t i = 0; i < COUNT_OF(paging); i++)
-            VEC_PUSH(hints, paging[i]);
+    if (view->offering || view->draft.title || view->title) {
+        add_overlay_hints(view->offering      ? offering_keys
+                          : view->draft.title ? drafting
+                                              : paging,
+                          hints);
+    } else if (view->drawer.open) {
+        add_drawer_hints(keymap, &view->drawer, hints);
     } else if (special) {
         for (; special->key; special++)
             add_hint(keymap, special->key, special->label, hints);
@@ -212,15 +331,20 @@ static bool belongs_to(const char *command, const CommandGroup *group)
     return false;
 }
 
+static void describe(Page *page, const char *keys, const char *help, const char *command)
+{
+    page_addf(page, STYLE_KEY, "  %-10s", keys);
+    page_addf(page, STYLE_PLAIN, "%-38s", help);
+    page_addf(page, STYLE_DIM, ":%s\n", command);
+}
+
 static void describe_binding(const KeyMap *keymap, const char *command, Page *page)
 {
     Text keys = {0};
     VEC_EACH(binding, keymap)
         if (string_equal(binding->command, command))
             text_addf(&keys, "%s ", binding->key);
-    page_addf(page, STYLE_KEY, "  %-10s", text_string(&keys));
-    page_addf(page, STYLE_PLAIN, "%-33s", help_for(command));
-    page_addf(page, STYLE_DIM, ":%s\n", command);
+    describe(page, text_string(&keys), help_for(command), command);
     text_free(&keys);
 }
 
@@ -234,4 +358,16 @@ void keymap_describe(const KeyMap *keymap, Page *page)
                 belongs_to(binding->command, group))
                 describe_binding(keymap, binding->command, page);
     }
+}
+
+void keymap_describe_memory(Page *page)
+{
+    const Overlay *const overlays[] = {search_keys, memory_keys, review_keys};
+    page_add(page, STYLE_TITLE, "Keys in the Memory view\n");
+    for (size_t i = 0; i < COUNT_OF(overlays); i++)
+        for (const Overlay *overlay = overlays[i]; overlay->key; overlay++)
+            if (overlay->help)
+                describe(page, overlay->key, overlay->help, overlay->command);
+    describe(page, "Tab", "this search, the bank, the queue", "pane");
+    page_add(page, STYLE_DIM, "  ? is a candidate, ! an entry in doubt, and * a mark.\n\n");
 }

@@ -15,8 +15,9 @@ void keymap_free(KeyMap *keymap);
 /* The command `none` unbinds the key. */
 bool keymap_bind(KeyMap *keymap, const char *key, const char *command, Error *error);
 
-/* The command for a key, or NULL. While a page is open, a few keys page and close it instead. */
-const char *keymap_command(const KeyMap *keymap, const char *key, bool paging);
+/* The command for a key, or NULL. A page, the Memory view and a question each have keys of their
+ * own. */
+const char *keymap_command(const KeyMap *keymap, const char *key, const View *view);
 
 /* The first key that is bound to a command, or NULL. */
 const char *keymap_key(const KeyMap *keymap, const char *command);
@@ -26,3 +27,4 @@ void keymap_hints(const KeyMap *keymap, const View *view, HintList *hints);
 
 /* Each bound command, with its keys and what it does. */
 void keymap_describe(const KeyMap *keymap, Page *page);
+void keymap_describe_memory(Page *page);

@@ -37,6 +37,20 @@ static bool prepare(App *app, const Invocation *invocation, Error *error)
         else if (!app_source(app, opening->text, false, error))
             return false;
     }
+    return banking_open(app, invocation, error);
+}
+
+bool launch_bank(App *app, const Invocation *invocation, Error *error)
+{
+    if (!prepare(app, invocation, error))
+        return false;
+    app->view.drawer.alone = bank_path(app->banking.bank);
+    browser_open(app, TRAY_BANK);
+    if (!browser_refresh(app, error))
+        return false;
+    const int64_t *totals = app->view.drawer.totals;
+    if (totals[TRAY_REVIEW] && totals[TRAY_REVIEW] >= totals[TRAY_BANK])
+        browser_open(app, TRAY_REVIEW);
     return true;
 }
 
@@ -106,7 +120,8 @@ static bool begin(App *app, const Invocation *invocation, const Domain *domain, 
         purpose != FOR_SOLVING || invocation->openings.count || !invocation->destination.nowhere;
     if (stored && !(app->session = session_create(invocation->destination, problem, error)))
         return false;
-    if (domain->ask && !open_models(app, &options, needs_model, error))
+    if ((domain->ask && !open_models(app, &options, needs_model, error)) ||
+        !banking_stock(app, problem, &options, domain->ask != NULL, error))
         return false;
     EngineSetup setup = app_setup(app);
     return (app->engine = engine_begin(&setup, domain->name, problem, &options, error)) != NULL;
@@ -155,7 +170,8 @@ bool launch_import(App *app, const Invocation *invocation, const Import *import,
     app_graft(app, grafts, item->gold);
     app_arrange(app, "cursor %u", cursor);
     app->changed = string_equal(invocation->operands.at[0], "-");
-    text_addf(&app->notice, "item %s of %s: %s", item->id, import_format(import), item->summary);
+    text_addf(&app->notice, "%sitem %s of %s: %s", app->notice.length ? "; " : "", item->id,
+              import_format(import), item->summary);
     return true;
 }
 
@@ -213,7 +229,10 @@ static bool resume(App *app, const Invocation *invocation, State *state, Error *
     VEC_FREE(&settings);
 
     signals_install();
-    return ok && (!domain->ask || open_models(app, &options, false, error)) &&
+    bool worded = ok && domain->ask && !invocation->looks_only;
+    app->banking.inherited = (EntryId)state->memory.entries.count;
+    return ok && (!worded || open_models(app, &options, false, error)) &&
+           banking_stock(app, state_problem(state), &options, worded, error) &&
            travel_resume(app, state, error);
 }
 

@@ -9,6 +9,7 @@ bool launch_new(App *app, const Invocation *invocation, Error *error);
 bool launch_saved(App *app, const Invocation *invocation, const char *path, Error *error);
 bool launch_import(App *app, const Invocation *invocation, const Import *import, size_t index,
                    Error *error);
+bool launch_bank(App *app, const Invocation *invocation, Error *error); /* with no search */
 bool launch_following(App *app, const Invocation *invocation, Error *error);
 
 /* Whether to draw with ASCII only: by request, or because the locale is not UTF-8. */

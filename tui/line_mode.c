@@ -120,7 +120,7 @@ void line_mode_run(App *app)
     static const Front front = {.present = present};
     app->front = &front;
     input.app = app;
-    input.interactive = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    app->attended = input.interactive = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
     if (app->notice.length)
         output_notice("%s", app->notice.data);
     if (input.interactive) {

@@ -13,6 +13,7 @@
 static struct {
     App *app;
     bool open;
+    bool field;         /* it edits a box of the form, and gives no command */
     const char *unread; /* the bytes of the key being fed */
     FILE *nowhere;
     Text matches, help;
@@ -49,7 +50,7 @@ static void close_prompt(void)
 static void take_line(char *line)
 {
     close_prompt();
-    if (line) {
+    if (line && !prompt.field) {
         editing_remember(line);
         app_type(prompt.app, line);
     }
@@ -95,9 +96,16 @@ void prompt_open(App *app, const char *text)
 {
     prompt_cancel();
     prompt.open = true;
+    prompt.field = false;
     text_clear(&prompt.matches);
     rl_callback_handler_install(":", take_line);
     rl_insert_text(text);
+}
+
+void prompt_open_field(App *app, const char *text)
+{
+    prompt_open(app, text);
+    prompt.field = true;
 }
 
 bool prompt_is_open(void)

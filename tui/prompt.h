@@ -9,6 +9,7 @@ void prompt_begin(App *app);
 void prompt_end(void);
 
 void prompt_open(App *app, const char *text);
+void prompt_open_field(App *app, const char *text); /* its line is never taken for a command */
 bool prompt_is_open(void);
 void prompt_cancel(void);
 

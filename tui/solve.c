@@ -1,5 +1,4 @@
 /* `prism solve`: the search with no screen. Standard output gets the solution and nothing else. */
-#include "render/fields.h"
 #include "render/report.h"
 #include "search/core/votes.h"
 #include "tui/launch.h"
@@ -54,7 +53,7 @@ static void print_solution(const App *app)
     page_free(&warnings);
     if (app->json) {
         cJSON *json = cJSON_CreateObject();
-        fields_status(json, app->state, false, session_path(app->session));
+        app_add_status(app, app->state, json);
         output_json(json);
         cJSON_Delete(json);
     } else {

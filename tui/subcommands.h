@@ -7,6 +7,7 @@
 enum { EXIT_ON_ERROR = -1, EXIT_DONE = 0, EXIT_NO_ANSWER = 1 };
 
 int explore_run(Invocation *invocation, Error *error);
+int explore_bank(Invocation *invocation, Error *error); /* `prism memory`, on a screen */
 int open_run(Invocation *invocation, Error *error);
 int solve_run(Invocation *invocation, Error *error);
 int sessions_run(Invocation *invocation, Error *error);

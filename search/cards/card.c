@@ -17,7 +17,7 @@ Card card_new(Kind kind)
                   .cue = true};
 }
 
-static Quote quote_copy(const Quote *quote)
+Quote quote_copy(const Quote *quote)
 {
     return (Quote){string_copy(quote->problem), string_copy(quote->step),
                    string_copy(quote->reason), string_copy(quote->session), quote->node};

@@ -84,6 +84,7 @@ void cards_free(CardList *cards);
 
 /* Adds a copy, unless the card quotes that step of that problem already. Says whether it did. */
 bool card_quote(Card *card, const Quote *quote);
+Quote quote_copy(const Quote *quote);
 void quotes_free(QuoteList *quotes);
 
 /* The fields that a person may set, by name; NULL after the last. Beside them, `like`, `phrase`
@@ -110,6 +111,9 @@ Effect card_strongest_effect(const Card *card);
 
 /* Whether the fields agree with each other, and no fact of its problem would reach another's. */
 bool card_check(const Card *card, Error *error);
+
+/* Fails, as that does for a lesson that holds this fact. */
+bool card_fail_for_leak(const char *fact, Error *error);
 
 /* Stands for all that it says and does. Banks store this, and the next two. */
 uint64_t card_digest(const Card *card);

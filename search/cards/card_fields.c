@@ -196,6 +196,14 @@ static bool check_matcher(const Card *card, Error *error)
     }
 }
 
+bool card_fail_for_leak(const char *fact, Error *error)
+{
+    return fail(error,
+                "its lesson holds `%s` from one problem, so it cannot go into others' prompts; "
+                "reword it, or keep it for that problem",
+                fact);
+}
+
 static bool check_scope(const Card *card, Error *error)
 {
     if (string_equal(card->scope, SCOPE_PROBLEM))
@@ -207,10 +215,7 @@ static bool check_scope(const Card *card, Error *error)
         lesson_leaks(card->text, card->problem, &fact) ||
         (card->evidence.count && lesson_leaks(card->text, card->evidence.at[0].step, &fact));
     if (leaks)
-        fail(error,
-             "its lesson holds `%s` from one problem, so it cannot go into others' prompts; "
-             "reword it, or keep it for that problem",
-             fact.data);
+        card_fail_for_leak(fact.data, error);
     text_free(&fact);
     return !leaks;
 }

@@ -1,8 +1,9 @@
 #include "search/cards/entries.h"
 
 #include "search/cards/match.h"
+#include "search/cards/verdict.h"
 
-enum { LESSON_BYTES = 300 };
+enum { LESSON_BYTES = 300, MOST_QUOTES = 5, MOST_TOUCHES = 200 };
 
 /* What a labeller said against a step, or else the scorer that liked it least; or NULL. */
 static const char *objection(const Tree *tree, const Node *node)
@@ -50,13 +51,17 @@ Card card_from_entry(const State *state, const Entry *entry, const char *session
     Error unread;
     card.matcher = entry->matcher;
     card.match = string_copy(entry->match);
-    /* A learnt entry may know its step only by a key. In a puzzle, that key is a state's. */
+
+    /* A learnt entry knows its step only by a key. In a puzzle, that key is a state's. */
     bool of_a_state = entry->matcher == MATCHER_ANYWHERE && entry->key != words_key(node->text);
-    if (entry->matcher == MATCHER_PATTERN || (!entry->match && of_a_state) || entry->lent)
+    if (entry->match || entry->lent || entry->matcher == MATCHER_PATTERN || of_a_state)
         card.key = entry->key;
-    else if (entry->node != NODE_ROOT && (entry->matcher == MATCHER_STEP || !entry->match))
+    else if (entry->node != NODE_ROOT)
         card_aim(&card, entry->matcher, state, entry->node);
 
+    card.number = entry->id;
+    card.doubt = entry->conflicts_with ? DOUBT_CONFLICT : DOUBT_NONE;
+    card.other = entry->conflicts_with;
     card.uid = string_copy(entry->uid);
     card.origin = entry->origin;
     card.status = entry->forgotten ? STATUS_DELETED : entry->status;
@@ -83,4 +88,31 @@ Card card_from_step(const State *state, NodeId id, const char *session)
     card_quote(&card, &quote);
     card.record.seen = 1;
     return card;
+}
+
+void card_trace(Card *card, const State *state, EntryId id, const char *session, QuoteList *touches)
+{
+    NodeList hits = {0};
+    for (NodeId each = 1; each < state->tree.nodes.count; each++) {
+        const Node *node = tree_node(&state->tree, each);
+        bool taught = note_about(&state->tree, node, NOTE_TAUGHT, id);
+        bool matched = note_about(&state->tree, node, NOTE_MATCH, id);
+        if (!taught && !matched)
+            continue;
+        Quote quote = quote_of(state, each, session);
+        if (taught && card->evidence.count < MOST_QUOTES)
+            card_quote(card, &quote);
+        if (matched && touches->count < MOST_TOUCHES)
+            VEC_PUSH(touches, quote_copy(&quote));
+        if (matched)
+            VEC_PUSH(&hits, each);
+    }
+
+    Verdict *verdicts = hits.count ? verdicts_find(state, &hits) : NULL;
+    VEC_EACH(hit, &hits) {
+        card->record.wrong += verdicts[*hit] == VERDICT_WRONG;
+        card->record.right += verdicts[*hit] == VERDICT_RIGHT;
+    }
+    free(verdicts);
+    VEC_FREE(&hits);
 }

@@ -117,64 +117,65 @@ Pattern *rule_compile(Matcher matcher, const char *match, Error *error)
     return pattern;
 }
 
-/* Parents come first, so each node's key of the steps before it follows from its parent's. */
-static void find_exact(const Card *card, const State *state, const Domain *domain, NodeList *hits)
+bool sought_make(Sought *sought, const Card *card, Error *error)
 {
-    const Tree *tree = &state->tree;
-    uint64_t sought = card_exact_key(card), problem = problem_key(state_problem(state));
-    uint64_t *through = alloc_zeroed(tree->nodes.count, sizeof *through), keys[PROBE_MOST_KEYS];
-    for (NodeId id = 1; id < tree->nodes.count; id++) {
-        Probe probe = probe_alone(state, card->matcher == MATCHER_STEP ? NULL : domain, id);
-        probe.problem = problem;
-        probe.after = through[tree_node(tree, id)->parent];
-        through[id] = probe_key_after(probe.after, probe.text);
-        for (size_t i = probe_keys(&probe, keys); i--;)
-            if (keys[i] == sought)
-                VEC_PUSH(hits, id);
-    }
-    free(through);
+    *sought = (Sought){card_exact_key(card)};
+    if (card->matcher == MATCHER_LIKENESS)
+        words_collect(&sought->example, card_example(card));
+    if (card->matcher != MATCHER_PHRASE && card->matcher != MATCHER_REGEX)
+        return true;
+    return (sought->pattern = rule_compile(card->matcher, card_get(card, "match"), error)) != NULL;
 }
 
-static void find_alike(const Card *card, const Tree *tree, NodeList *hits)
+PatternResult sought_match(Sought *sought, const Probe *probe)
 {
-    WordSet example = {0}, step = {0};
-    words_collect(&example, card_example(card));
-    for (NodeId id = 1; id < tree->nodes.count; id++) {
-        words_collect(&step, tree_node(tree, id)->text);
-        if (words_likeness(&example, &step) >= ALIKE)
-            VEC_PUSH(hits, id);
-    }
-    VEC_FREE(&example);
-    VEC_FREE(&step);
+    uint64_t keys[PROBE_MOST_KEYS];
+    if (sought->pattern)
+        return pattern_match(sought->pattern, probe->text);
+    for (size_t i = sought->key ? probe_keys(probe, keys) : 0; i--;)
+        if (keys[i] == sought->key)
+            return PATTERN_MATCHES;
+    if (!sought->example.count)
+        return PATTERN_MISSES;
+    words_collect(&sought->step, probe->text);
+    return words_likeness(&sought->example, &sought->step) >= ALIKE ? PATTERN_MATCHES
+                                                                    : PATTERN_MISSES;
 }
 
-static bool find_by_rule(const Card *card, const Tree *tree, NodeList *hits, Error *error)
+void sought_free(Sought *sought)
 {
-    Pattern *pattern = rule_compile(card->matcher, card_get(card, "match"), error);
-    int64_t deadline = clock_ms() + SCAN_MS;
-    size_t before = hits->count;
-    bool ok = pattern != NULL;
-    for (NodeId id = 1; ok && id < tree->nodes.count; id++) {
-        PatternResult result = pattern_match(pattern, tree_node(tree, id)->text);
-        if (result == PATTERN_MATCHES)
-            VEC_PUSH(hits, id);
-        if (result == PATTERN_GAVE_UP || clock_ms() > deadline)
-            ok = fail(error, "that regular expression takes too long, at #%u; write a simpler one",
-                      id);
-    }
-    hits->count = ok ? hits->count : before;
-    pattern_free(pattern);
-    return ok;
+    VEC_FREE(&sought->example);
+    VEC_FREE(&sought->step);
+    pattern_free(sought->pattern);
 }
 
 bool card_hits(const Card *card, const State *state, const Domain *domain, NodeList *hits,
                Error *error)
 {
-    if (card->matcher == MATCHER_PHRASE || card->matcher == MATCHER_REGEX)
-        return find_by_rule(card, &state->tree, hits, error);
-    if (card->matcher == MATCHER_LIKENESS)
-        find_alike(card, &state->tree, hits);
-    else if (card->matcher != MATCHER_NONE)
-        find_exact(card, state, domain, hits);
-    return true;
+    const Tree *tree = &state->tree;
+    Sought sought;
+    bool ok = sought_make(&sought, card, error);
+    bool of_a_puzzle = card->matcher == MATCHER_PATTERN || card->matcher == MATCHER_ANYWHERE;
+    uint64_t problem = problem_key(state_problem(state));
+    uint64_t *through = alloc_zeroed(tree->nodes.count, sizeof *through);
+    int64_t deadline = clock_ms() + SCAN_MS;
+    size_t before = hits->count;
+
+    /* Parents come first, so the key of the steps before a node follows from its parent's. */
+    for (NodeId id = 1; ok && card->matcher && id < tree->nodes.count; id++) {
+        Probe probe = probe_alone(state, of_a_puzzle ? domain : NULL, id);
+        probe.problem = problem;
+        probe.after = through[tree_node(tree, id)->parent];
+        through[id] = card->matcher == MATCHER_STEP ? probe_key_after(probe.after, probe.text) : 0;
+        PatternResult result = sought_match(&sought, &probe);
+        if (result == PATTERN_MATCHES)
+            VEC_PUSH(hits, id);
+        if (result == PATTERN_GAVE_UP || (sought.pattern && clock_ms() > deadline))
+            ok = fail(error, "that regular expression takes too long, at #%u; write a simpler one",
+                      id);
+    }
+    hits->count = ok ? hits->count : before;
+    free(through);
+    sought_free(&sought);
+    return ok;
 }

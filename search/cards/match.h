@@ -50,6 +50,18 @@ static inline const char *card_example(const Card *card)
  * whole numbers, however they are spaced. */
 Pattern *rule_compile(Matcher matcher, const char *match, Error *error);
 
+/* What a card looks for, made ready for many steps. */
+typedef struct {
+    uint64_t key;
+    WordSet example, step;
+    Pattern *pattern;
+} Sought;
+
+/* Free it even on failure, when it matches nothing. */
+bool sought_make(Sought *sought, const Card *card, Error *error);
+PatternResult sought_match(Sought *sought, const Probe *probe);
+void sought_free(Sought *sought);
+
 /* Adds the steps of a tree that a card matches, whatever its status and scope. It fails, with none
  * added, if a regular expression gives up or the whole takes more than a moment. */
 bool card_hits(const Card *card, const State *state, const Domain *domain, NodeList *hits,

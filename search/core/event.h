@@ -42,6 +42,9 @@ typedef enum {
     EVENT_CONFLICT,
     EVENT_FORGET,
     EVENT_RECALL,
+    EVENT_REVISE,
+    EVENT_UNMATCH,
+    EVENT_KEEP,
     /* Calls to a model. */
     EVENT_CALL,
     EVENT_CUE,
@@ -79,11 +82,15 @@ typedef struct {
 /* The name under which the user's own score is filed. It overrules the scorers'. */
 #define USER_SCORER "you"
 
+/* The source of the error by which a regular expression is reported to have given up. */
+#define RULE_SOURCE "rule"
+
 typedef enum {
     PRUNE_USER,
     PRUNE_SCORER,  /* a fallible scorer's verdict, so it may reopen */
     PRUNE_FALLACY, /* known to be wrong */
     PRUNE_TWIN,    /* the same state is in the tree already */
+    PRUNE_RULE,    /* it matches an entry that a person wrote, or one from a bank */
     PRUNE_REASON_COUNT
 } PruneReason;
 
@@ -154,6 +161,7 @@ typedef struct {
         } made;           /* a node, or an answer */
         Figures given;
         Label label;
+        bool taught;    /* of an unmatch: the node was the entry's evidence, and not its hit */
         int64_t number; /* of a breakpoint */
         struct {
             PruneReason by;

@@ -12,9 +12,16 @@ static bool ends_a_moment(const Event *event)
 
 /* What follows from a moment at once is part of it: the lessons of a backup, the events of an edit,
  * and the options and imported steps at the start. */
-static bool prolongs_a_moment(const Event *event)
+static bool prolongs_a_moment(const History *history, const Event *event)
 {
     switch (event->type) {
+    case EVENT_MATCH:
+    case EVENT_UNMATCH:
+    case EVENT_PRUNE:
+    case EVENT_RESTORE:
+        return history->editing && !event->redoable;
+    case EVENT_KEEP:
+    case EVENT_REVISE:
     case EVENT_SET:
     case EVENT_STOP:
     case EVENT_ENTRY:
@@ -61,10 +68,12 @@ void history_add(History *history, const State *state, const Event *event)
     size_t *last = history->moments.count ? &history->moments.at[history->moments.count - 1] : NULL;
     bool adjoins = last && *last == history->events.count;
     VEC_PUSH(&history->events, *event);
-    if (ends_a_moment(event))
+    if (ends_a_moment(event)) {
         VEC_PUSH(&history->moments, history->events.count);
-    else if (adjoins && prolongs_a_moment(event))
+        history->editing = !event_is_move(event);
+    } else if (adjoins && prolongs_a_moment(history, event)) {
         ++*last;
+    }
     add_marks(history, state, event);
 }
 

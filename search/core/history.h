@@ -21,6 +21,7 @@ typedef struct {
     VEC(Event) events;
     VEC(size_t) moments; /* the start, and the end of each phase and each edit; ascending */
     VEC(Mark) marks;
+    bool editing;  /* the last moment is no phase of a rollout */
     NodeId leader; /* the class of the last MARK_LEADER; 0 for none */
 } History;
 

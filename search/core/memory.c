@@ -2,21 +2,42 @@
 
 #include "search/base/hash.h"
 
-static const Entry *first_live(const Memory *memory, EntryId id)
+#include <string.h>
+
+/* An entry stays in the chain that it was born to, and may since have been revised. */
+static const Entry *first_with(const Memory *memory, EntryId id, Matcher matcher, uint64_t key)
 {
-    while (id && memory_entry(memory, id)->forgotten)
-        id = memory_entry(memory, id)->same_key;
-    return id ? memory_entry(memory, id) : NULL;
+    for (; id; id = memory_entry(memory, id)->same_key) {
+        const Entry *entry = memory_entry(memory, id);
+        if (!entry->forgotten && !entry->lent && !entry->match && entry->matcher == matcher &&
+            entry->key == key)
+            return entry;
+    }
+    return NULL;
 }
 
 const Entry *memory_find(const Memory *memory, Matcher matcher, uint64_t key)
 {
-    return first_live(memory, map_get(&memory->by_key, hash_mix(key, matcher)));
+    return first_with(memory, map_get(&memory->by_key, hash_mix(key, matcher)), matcher, key);
 }
 
 const Entry *memory_find_next(const Memory *memory, const Entry *entry)
 {
-    return first_live(memory, entry->same_key);
+    return first_with(memory, entry->same_key, entry->matcher, entry->key);
+}
+
+const Entry *memory_find_uid(const Memory *memory, const char *uid)
+{
+    EntryId id = map_get(&memory->by_uid, hash_bytes(uid, strlen(uid)));
+    return id ? memory_entry(memory, id) : NULL;
+}
+
+Event entry_wording(const Entry *entry)
+{
+    return (Event){EVENT_REVISE, .entry = entry->id, .value = entry->bias, .text = entry->text,
+                   .learnt = {entry->kind, .matcher = entry->matcher, .effect = entry->effect,
+                              .cue = entry->cue, .key = entry->key, .match = entry->match,
+                              .status = entry->status, .lent = entry->lent}};
 }
 
 uint64_t memory_step_key(const Node *node)
@@ -37,7 +58,7 @@ const Entry *memory_noted(const Memory *memory, const Note *note)
     if (!note->entry)
         return NULL;
     const Entry *entry = memory_entry(memory, note->entry);
-    return entry->forgotten && entry->origin == ORIGIN_USER ? NULL : entry;
+    return entry->forgotten && !entry->evicted ? NULL : entry;
 }
 
 Score memory_bias(const Memory *memory, const Tree *tree, const Node *node)
@@ -59,6 +80,7 @@ void memory_free(Memory *memory)
     VEC_FREE(&memory->entries);
     VEC_FREE(&memory->live);
     map_free(&memory->by_key);
+    map_free(&memory->by_uid);
 }
 
 static Entry *entry_at(Memory *memory, EntryId id)
@@ -66,36 +88,56 @@ static Entry *entry_at(Memory *memory, EntryId id)
     return &memory->entries.at[id - 1];
 }
 
+static void revise(Entry *entry, const Event *event)
+{
+    entry->text = event->text;
+    entry->kind = event->learnt.kind;
+    entry->matcher = event->learnt.matcher;
+    entry->effect = event->learnt.effect;
+    entry->status = event->learnt.status;
+    entry->lent = event->learnt.lent;
+    entry->match = event->learnt.match;
+    entry->key = event->learnt.key;
+    entry->bias = event->value;
+    entry->cue = event->learnt.cue;
+    entry->scope = event->learnt.scope ? event->learnt.scope : entry->scope;
+}
+
+static void link_to_card(Memory *memory, const Event *event)
+{
+    const char *uid = entry_at(memory, event->entry)->uid = event->learnt.uid;
+    entry_at(memory, event->entry)->scope = event->learnt.scope;
+    if (uid)
+        map_put(&memory->by_uid, hash_bytes(uid, strlen(uid)), event->entry);
+}
+
 static void add_entry(Memory *memory, const Event *event)
 {
-    /* A forgotten entry stays in its key's chain only if it is the user's, who may redo it. */
     uint64_t key = hash_mix(event->learnt.key, event->learnt.matcher);
     EntryId older = map_get(&memory->by_key, key);
-    while (older && entry_at(memory, older)->forgotten &&
-           entry_at(memory, older)->origin != ORIGIN_USER)
+    while (older && entry_at(memory, older)->evicted)
         older = entry_at(memory, older)->same_key;
-    Entry entry = {
-        .id = event->entry,
-        .text = event->text,
-        .kind = event->learnt.kind,
-        .origin = event->learnt.origin,
-        .matcher = event->learnt.matcher,
-        .effect = event->learnt.effect,
-        .key = event->learnt.key,
-        .bias = event->value,
-        .node = event->node,
-        .cue = event->learnt.cue,
-        .same_key = older,
-        .seen = 1,
-    };
+
+    Entry entry = {.id = event->entry,
+                   .origin = event->learnt.origin,
+                   .node = event->node,
+                   .same_key = older,
+                   .seen = !event->learnt.lent};
+    revise(&entry, event);
+    if (entry.origin == ORIGIN_USER && !entry.lent && entry.status == STATUS_CANDIDATE)
+        entry.status = STATUS_CONFIRMED;
     VEC_PUSH(&memory->entries, entry);
     VEC_PUSH(&memory->live, entry.id);
     map_put(&memory->by_key, key, entry.id);
+    link_to_card(memory, event);
 }
 
-static void forget(Memory *memory, EntryId id)
+static void forget(Memory *memory, const Event *event)
 {
+    EntryId id = event->entry;
     entry_at(memory, id)->forgotten = true;
+    entry_at(memory, id)->evicted =
+        !event->undoable && !event->redoable && !entry_is_curated(entry_at(memory, id));
     VEC_EACH(live, &memory->live) {
         Entry *other = entry_at(memory, *live);
         if (other->conflicts_with == id)
@@ -113,7 +155,7 @@ static void forget(Memory *memory, EntryId id)
 
 static void recall(Memory *memory, EntryId id)
 {
-    entry_at(memory, id)->forgotten = false;
+    entry_at(memory, id)->forgotten = entry_at(memory, id)->evicted = false;
     VEC_PUSH(&memory->live, id);
 }
 
@@ -144,6 +186,16 @@ void memory_apply(Memory *memory, const Tree *tree, const Event *event)
     case EVENT_MATCH:
         entry_at(memory, event->entry)->hits++;
         break;
+    case EVENT_UNMATCH:
+        --*(event->taught ? &entry_at(memory, event->entry)->seen
+                          : &entry_at(memory, event->entry)->hits);
+        break;
+    case EVENT_REVISE:
+        revise(entry_at(memory, event->entry), event);
+        break;
+    case EVENT_KEEP:
+        link_to_card(memory, event);
+        break;
     case EVENT_CUE:
         entry_at(memory, event->entry)->cued++;
         break;
@@ -155,7 +207,7 @@ void memory_apply(Memory *memory, const Tree *tree, const Event *event)
         entry_at(memory, event->pair.other)->conflicts_with = event->entry;
         break;
     case EVENT_FORGET:
-        forget(memory, event->entry);
+        forget(memory, event);
         break;
     case EVENT_RECALL:
         recall(memory, event->entry);

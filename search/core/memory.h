@@ -12,15 +12,19 @@ typedef struct {
     Origin origin;
     Matcher matcher;
     Effect effect;
-    const char *match; /* the step, phrase or regular expression that it looks for; or NULL */
     Status status;
-    const char *uid, *scope; /* of its card, if it has been in a bank; else NULL */
-    bool lent;               /* the bank does its matching, and offers it as a cue */
+    const char *uid;   /* of its card, if it has ever been in a bank; else NULL */
+    const char *scope; /* that card's, if it is in the bank now; else NULL */
+    bool lent;         /* the bank does its matching, and offers it as a cue */
+
+    /* An entry that has `match`, or is lent, matches as its card would. Any other is found by
+     * `key` alone, which may then name nodes: see memory_step_key(). */
+    const char *match;
     uint64_t key;            /* what its matcher looks for */
     Score bias;              /* what a match adds to a node's priority */
     NodeId node;             /* the evidence; the root if it has none */
     bool cue;                /* it may go into a prompt */
-    bool forgotten;
+    bool forgotten, evicted; /* the second, if that was the manager's doing */
     EntryId distilled_into, conflicts_with;
     EntryId same_key;      /* the next older entry with this matcher and key */
     uint32_t seen;         /* how many steps taught it */
@@ -33,7 +37,7 @@ typedef VEC(EntryId) EntryList;
 typedef struct {
     VEC(Entry) entries;
     EntryList live; /* those not forgotten, oldest first */
-    Map by_key;
+    Map by_key, by_uid;
 } Memory;
 
 static inline const Entry *memory_entry(const Memory *memory, EntryId id)
@@ -46,6 +50,17 @@ static inline char entry_letter(const Entry *entry)
 {
     return entry->kind == KIND_FALLACY ? 'F' : 'H';
 }
+
+/* Whether the manager must leave it alone. */
+static inline bool entry_is_curated(const Entry *entry)
+{
+    return entry->status != STATUS_CANDIDATE || entry->lent;
+}
+
+/* The EVENT_REVISE that makes an entry what it is now. */
+Event entry_wording(const Entry *entry);
+
+const Entry *memory_find_uid(const Memory *memory, const char *uid); /* even if forgotten */
 
 /* The live entries with a matcher and key, newest first. Both return NULL after the last. */
 const Entry *memory_find(const Memory *memory, Matcher matcher, uint64_t key);

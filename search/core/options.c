@@ -61,6 +61,10 @@ const Option option_table[] = {
      "the most learnt entries; past it the least useful is evicted"},
     {"cue-tokens", INTEGER(cue_tokens, 0, 1e6), "120",
      "the room in a prompt for learnt entries; your own always go in"},
+    {"bank-cues", INTEGER(bank_cues, 0, 100), "4",
+     "the most entries of the bank in one prompt"},
+    {"bank-tokens", INTEGER(bank_tokens, 0, 1e6), "300",
+     "the room in a prompt for those"},
     {"distil", INTEGER(distil, 0, 100), "4",
      "how many entries of a kind are distilled into one lesson; 0 never distils"},
 

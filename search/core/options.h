@@ -7,14 +7,14 @@
 
 typedef enum { THINK_OFF, THINK_ON, THINK_STEPS } Think;
 
-enum { OPTION_COUNT = 38 };
+enum { OPTION_COUNT = 40 };
 
 typedef struct {
     const char *method, *prm;
     int64_t rollouts, parallel, seed, settle, max_calls, max_tokens, max_seconds;
     double c;
     int64_t depth, branch, max_expansions, transpositions;
-    int64_t heuristics, fallacies, memory_size, cue_tokens, distil;
+    int64_t heuristics, fallacies, memory_size, cue_tokens, distil, bank_cues, bank_tokens;
     double tau_pos, tau_neg, tau_prm, bias;
     double temperature;
     int64_t reply_tokens, reason_tokens, prefill, think, judge_think, think_tokens;

@@ -83,6 +83,7 @@ const Template template_table[TEMPLATE_COUNT] = {
      "distil-fallacies",
      "asks for one lesson from several fallacies",
      {"{entries}"},
-     "These steps from different solutions were wrong:\n{entries}\n\nWhat mistake do they share? "
-     "Reply with one short sentence of general advice that avoids it, with no numbers or names."},
+     "These steps from different solutions were wrong:\n{entries}\n\n"
+     "Reply with one short sentence of general advice that avoids such mistakes, with no numbers "
+     "or names."},
 };

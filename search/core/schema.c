@@ -5,7 +5,7 @@ const char *const stop_names[] = {"paused", "budget", "settled", "exhausted",
 const char *const author_names[] = {"search", "user", "import", NULL};
 const char *const label_names[] = {"none", "right", "neutral", "wrong", NULL};
 const char *const end_names[] = {"none", "answer", "solved", "dead", NULL};
-const char *const prune_names[] = {"user", "scorer", "fallacy", "twin", NULL};
+const char *const prune_names[] = {"user", "scorer", "fallacy", "twin", "rule", NULL};
 const char *const kind_names[] = {"heuristic", "fallacy", NULL};
 const char *const origin_names[] = {"search", "reflection", "user", "import", "audit", NULL};
 const char *const status_names[] = {"candidate", "confirmed", "muted", "rejected", "deleted", NULL};
@@ -28,6 +28,14 @@ const char *const outcome_names[] = {"done", "retried", "failed", "cancelled", N
 #define CALL     MUST("call", call, CALL)
 #define REASON   MUST("reason", reason, TEXT)
 #define UNDOABLE MAY("undoable", undoable, FLAG), MAY("redoable", redoable, FLAG)
+#define WORDING  ONE_OF("kind", learnt.kind, kind_names, REQUIRED), \
+                 ONE_OF("matcher", learnt.matcher, matcher_names, REQUIRED), \
+                 ONE_OF("effect", learnt.effect, effect_names, REQUIRED), \
+                 ONE_OF("status", learnt.status, status_names, OPTIONAL), \
+                 MAY("cue", learnt.cue, FLAG), MAY("key", learnt.key, KEY), \
+                 MAY("match", learnt.match, TEXT), MAY("bias", value, BIAS), \
+                 MAY("scope", learnt.scope, TEXT), MAY("lent", learnt.lent, FLAG), \
+                 MUST("text", text, TEXT)
 
 const Schema schemas[EVENT_TYPE_COUNT] = {
     [EVENT_START]    = {"start",    {MUST("domain", name, TEXT), MUST("problem", text, TEXT)}},
@@ -77,21 +85,21 @@ const Schema schemas[EVENT_TYPE_COUNT] = {
     [EVENT_ANSWER]   = {"answer",   {NODE, MUST("answer", made.answer, TEXT),
                                      MAY("class", made.class, NODE)}},
 
-    [EVENT_ENTRY]    = {"entry",    {FRESH("entry", entry, ENTRY),
-                                     ONE_OF("kind", learnt.kind, kind_names, REQUIRED),
+    [EVENT_ENTRY]    = {"entry",    {FRESH("entry", entry, ENTRY), WORDING,
                                      ONE_OF("origin", learnt.origin, origin_names, REQUIRED),
-                                     ONE_OF("matcher", learnt.matcher, matcher_names, REQUIRED),
-                                     ONE_OF("effect", learnt.effect, effect_names, REQUIRED),
-                                     MAY("cue", learnt.cue, FLAG), MAY("key", learnt.key, KEY),
-                                     MAY("bias", value, BIAS), MAY("node", node, NODE),
-                                     MUST("text", text, TEXT), UNDOABLE}},
-    [EVENT_MERGE]    = {"merge",    {ENTRY, NODE, MAY("bias", value, BIAS), REASON}},
+                                     MAY("node", node, NODE), MAY("uid", learnt.uid, TEXT),
+                                     UNDOABLE}},
+    [EVENT_MERGE]    = {"merge",    {ENTRY, NODE, MAY("bias", value, BIAS), REASON, UNDOABLE}},
     [EVENT_MATCH]    = {"match",    {ENTRY, NODE, MAY("bias", value, BIAS)}},
     [EVENT_DISTIL]   = {"distil",   {ENTRY, MUST("into", pair.other, ENTRY), REASON}},
     [EVENT_CONFLICT] = {"conflict", {ENTRY, MUST("with", pair.other, ENTRY), REASON}},
     [EVENT_FORGET]   = {"forget",   {ENTRY, REASON, UNDOABLE}},
     [EVENT_RECALL]   = {"recall",   {ENTRY, UNDOABLE}},
 
+    [EVENT_REVISE]   = {"revise",   {ENTRY, WORDING, UNDOABLE}},
+    [EVENT_UNMATCH]  = {"unmatch",  {ENTRY, NODE, MAY("taught", taught, FLAG), UNDOABLE}},
+    [EVENT_KEEP]     = {"keep",     {ENTRY, MUST("uid", learnt.uid, TEXT),
+                                     MAY("scope", learnt.scope, TEXT)}},
     [EVENT_CALL]     = {"call",     {FRESH("call", call, CALL), NODE,
                                      ONE_OF("role", called.role, role_names, REQUIRED),
                                      MAY("rollout", rollout, ROLLOUT), MUST("model", name, TEXT)}},

@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    Field fields[14]; /* up to the first with no name */
+    Field fields[18]; /* up to the first with no name */
 } Schema;
 
 extern const Schema schemas[EVENT_TYPE_COUNT];

@@ -44,8 +44,9 @@ const char *state_template(const State *state, TemplateId id)
 
 bool state_uses_entry(const State *state, const Entry *entry)
 {
-    return entry->origin == ORIGIN_USER ||
-           (entry->kind == KIND_FALLACY ? state->options.fallacies : state->options.heuristics);
+    bool on = entry->kind == KIND_FALLACY ? state->options.fallacies : state->options.heuristics;
+    return !entry->forgotten && entry->status != STATUS_MUTED &&
+           (on || (entry->origin == ORIGIN_USER && !entry->lent));
 }
 
 const Event *state_last_edit(const State *state)
@@ -98,6 +99,13 @@ static Event inverse_of(const State *state, const Event *event)
         return (Event){EVENT_PRUNE, .node = event->node, .prune.by = PRUNE_USER};
     case EVENT_FORGET:
         return (Event){EVENT_RECALL, .entry = event->entry};
+    case EVENT_REVISE:
+        return entry_wording(memory_entry(&state->memory, event->entry));
+    case EVENT_MERGE:
+        return (Event){EVENT_UNMATCH, .node = event->node, .entry = event->entry, .taught = true};
+    case EVENT_UNMATCH:
+        return (Event){EVENT_MERGE, .node = event->node, .entry = event->entry, .reason = "redone",
+                       .value = memory_entry(&state->memory, event->entry)->bias};
     case EVENT_PRUNE:
         return (Event){EVENT_RESTORE, .node = event->node, .prune.by = event->prune.by};
     case EVENT_RESTORE:

@@ -58,7 +58,8 @@ const Rollout *state_rollout(const State *state, RolloutId id); /* NULL unless i
 const char *state_problem(const State *state);
 const char *state_template(const State *state, TemplateId id);
 
-/* Whether its memory is switched on. The user's own entries always count. */
+/* Whether it is live, unmuted and of a memory that is on; what the user wrote here needs no more
+ * than the first two. */
 bool state_uses_entry(const State *state, const Entry *entry);
 
 /* The EVENT_EDIT of the latest edit that stands, with its inverses after it; or NULL. */

@@ -94,6 +94,13 @@ bool state_check(const State *state, const Event *event, Error *error)
         return state_breakpoint(state, event->number) || fail(error, "there is no such breakpoint");
     case EVENT_REDO:
         return state_last_undo(state, &count) || fail(error, "there is nothing to redo");
+    case EVENT_ENTRY:
+    case EVENT_REVISE:
+        return event->learnt.status <= STATUS_MUTED || fail(error, "only a bank has that status");
+    case EVENT_UNMATCH:
+        return note_about(&state->tree, tree_node(&state->tree, event->node),
+                          event->taught ? NOTE_TAUGHT : NOTE_MATCH, event->entry) ||
+               fail(error, "entry %u has not touched node %u", event->entry, event->node);
     case EVENT_FORGET:
     case EVENT_RECALL:
         return memory_entry(&state->memory, event->entry)->forgotten ==

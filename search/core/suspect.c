@@ -13,6 +13,17 @@ bool node_meets_fallacy(const State *state, const Node *node, EntryId entry)
     return false;
 }
 
+const Entry *node_condemner(const State *state, const Node *node)
+{
+    const Tree *tree = &state->tree;
+    for (const Note *note = note_last(tree, node); note; note = note_previous(tree, note)) {
+        const Entry *noted = memory_noted(&state->memory, note);
+        if (noted && noted->effect == EFFECT_PRUNE && state_uses_entry(state, noted))
+            return noted;
+    }
+    return NULL;
+}
+
 /* Another tool's score counts only if it is on our scale. */
 static double score_of(const Tree *tree, NodeId id)
 {

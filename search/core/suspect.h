@@ -9,3 +9,6 @@ const char *node_suspicion(const State *state, NodeId id);
 
 /* Whether a fallacy matched a node or was taught by it: that entry, or with 0, any. */
 bool node_meets_fallacy(const State *state, const Node *node, EntryId entry);
+
+/* An entry in use that prunes, and that matched the node or was taught by it; or NULL. */
+const Entry *node_condemner(const State *state, const Node *node);

@@ -54,6 +54,14 @@ const Note *note_previous(const Tree *tree, const Note *note)
     return note_at(tree, note->previous);
 }
 
+const Note *note_about(const Tree *tree, const Node *node, NoteType type, EntryId entry)
+{
+    const Note *note = note_last(tree, node);
+    while (note && (note->type != type || note->entry != entry))
+        note = note_previous(tree, note);
+    return note;
+}
+
 NodeId tree_child_with_key(const Tree *tree, NodeId parent, uint64_t key)
 {
     CHILD_EACH(child, tree, parent)
@@ -77,9 +85,9 @@ unsigned tree_inherited_prunes(const Tree *tree, NodeId id)
     return prunes;
 }
 
-bool tree_is_withdrawn(const Tree *tree, NodeId id)
+bool tree_is_barred(const Tree *tree, NodeId id)
 {
-    return tree_inherited_prunes(tree, id) >> PRUNE_USER & 1;
+    return tree_inherited_prunes(tree, id) & (1U << PRUNE_USER | 1U << PRUNE_RULE);
 }
 
 Score tree_least_score(const Tree *tree, NodeId id)

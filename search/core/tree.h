@@ -103,12 +103,16 @@ bool node_is_spent(const Tree *tree, const Node *node);
 const Note *note_last(const Tree *tree, const Node *node);
 const Note *note_previous(const Tree *tree, const Note *note);
 
+/* The newest of a node's notes of that type about a memory entry, or NULL. */
+const Note *note_about(const Tree *tree, const Node *node, NoteType type, EntryId entry);
+
 NodeId tree_child_with_key(const Tree *tree, NodeId parent, uint64_t key); /* or NODE_NONE */
 bool tree_is_within(const Tree *tree, NodeId id, NodeId ancestor);         /* itself included */
 
 /* The prune reasons of a node and of all its ancestors. */
 unsigned tree_inherited_prunes(const Tree *tree, NodeId id);
-bool tree_is_withdrawn(const Tree *tree, NodeId id); /* at or below a prune of the user's */
+bool tree_is_barred(const Tree *tree,
+                    NodeId id); /* at or below a prune of the user's or a rule's */
 
 /* The least score on the way to a node, or SCORE_NONE. */
 Score tree_least_score(const Tree *tree, NodeId id);

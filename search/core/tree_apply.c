@@ -113,6 +113,14 @@ static void add_note(Tree *tree, NoteType type, const Event *event)
     node->last_note = (uint32_t)tree->notes.count;
 }
 
+static void drop_note(Tree *tree, Node *node, const Note *note)
+{
+    uint32_t *link = &node->last_note;
+    while (&tree->notes.at[*link - 1] != note)
+        link = &tree->notes.at[*link - 1].previous;
+    *link = note->previous;
+}
+
 static void set_pruned(Tree *tree, NodeId id, PruneReason reason, bool pruned)
 {
     Node *node = node_at(tree, id);
@@ -123,8 +131,9 @@ static void set_pruned(Tree *tree, NodeId id, PruneReason reason, bool pruned)
         int64_t sign = pruned ? -1 : 1;
         add_totals(tree, node->parent, sign * node->visits, sign * node->rewards);
     }
-    /* A twin is closed before any scorer sees it. */
-    if (reason == PRUNE_TWIN && !pruned && node->first_child == NODE_NONE)
+    /* A twin is closed before any scorer sees it, as is a new step that matches a rule. */
+    bool unseen = reason == PRUNE_TWIN || (reason == PRUNE_RULE && node->score == SCORE_NONE);
+    if (unseen && !pruned && node->first_child == NODE_NONE)
         node->evaluated = false;
     update_closed(tree, id);
 }
@@ -204,6 +213,10 @@ static void change_node(Tree *tree, Node *node, const Event *event)
         break;
     case EVENT_MATCH:
         add_note(tree, NOTE_MATCH, event);
+        break;
+    case EVENT_UNMATCH:
+        drop_note(tree, node,
+                  note_about(tree, node, event->taught ? NOTE_TAUGHT : NOTE_MATCH, event->entry));
         break;
     case EVENT_ENTRY:
     case EVENT_MERGE:

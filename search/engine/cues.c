@@ -1,5 +1,6 @@
-/* Which memory entries go into the prompt for a step: all of the user's own, then the few most
- * relevant of each kind that the search has learnt, while there is room. */
+/* Which memory entries go into the prompt for a step: all of the user's own; and while there is
+ * room, what the bank has offered and the few most relevant of each kind that the search has
+ * learnt. */
 #include "search/engine/inside.h"
 
 #include "search/answers/answer.h"
@@ -30,7 +31,7 @@ static bool gives_away_an_answer(const Tree *tree, const char *text)
 static bool is_worth_offering(const State *state, const Entry *entry, NodeId parent)
 {
     const Tree *tree = &state->tree;
-    if (!entry->cue || entry->origin == ORIGIN_USER || entry->distilled_into)
+    if (!entry->cue || entry->origin == ORIGIN_USER || entry->lent || entry->distilled_into)
         return false;
     if (!state_uses_entry(state, entry))
         return false;
@@ -50,7 +51,8 @@ static int compare_offers(const void *left, const void *right)
     return a->entry->id > b->entry->id ? -1 : 1;
 }
 
-/* A mistake made at this very point comes first, then general lessons, then likeness. */
+/* What the user has confirmed comes first, then a mistake made at this very point, then general
+ * lessons, then likeness. */
 static OfferList rank(const State *state, NodeId parent)
 {
     OfferList offers = {0};
@@ -62,7 +64,9 @@ static OfferList rank(const State *state, NodeId parent)
             continue;
         words_collect(&lesson, entry->text);
         bool made_here = tree_node(&state->tree, entry->node)->parent == parent;
-        double standing = made_here ? 2 : entry->origin == ORIGIN_REFLECTION;
+        double standing = entry_is_curated(entry) ? 3
+                          : made_here             ? 2
+                                                  : entry->origin == ORIGIN_REFLECTION;
         VEC_PUSH(&offers, (Offer){entry, standing + words_likeness(&here, &lesson)});
     }
     if (offers.count)
@@ -72,7 +76,7 @@ static OfferList rank(const State *state, NodeId parent)
     return offers;
 }
 
-static void choose(const State *state, NodeId parent, int64_t room, EntryList *entries)
+static void choose_learnt(const State *state, NodeId parent, int64_t room, EntryList *entries)
 {
     int taken[KIND_COUNT] = {0};
     OfferList offers = rank(state, parent);
@@ -85,11 +89,32 @@ static void choose(const State *state, NodeId parent, int64_t room, EntryList *e
         VEC_PUSH(entries, offer->entry->id);
     }
     VEC_FREE(&offers);
+}
 
-    /* The user's come last, where a model heeds them most. */
+/* The most relevant was offered first, and goes last, where a model heeds it most. */
+static void choose_lent(const State *state, const EntryList *offered, EntryList *entries)
+{
+    EntryList fitting = {0};
+    int64_t room = state->options.bank_tokens;
+    VEC_EACH(id, offered) {
+        const Entry *entry = memory_entry(&state->memory, *id);
+        int64_t tokens = chat_estimate_tokens(entry->text);
+        if (entry->lent && entry->cue && state_uses_entry(state, entry) && tokens <= room) {
+            room -= tokens;
+            VEC_PUSH(&fitting, *id);
+        }
+    }
+    while (fitting.count)
+        VEC_PUSH(entries, fitting.at[--fitting.count]);
+    VEC_FREE(&fitting);
+}
+
+static void choose_own(const State *state, EntryList *entries)
+{
     VEC_EACH(id, &state->memory.live) {
         const Entry *entry = memory_entry(&state->memory, *id);
-        if (entry->origin == ORIGIN_USER && entry->cue)
+        if (entry->origin == ORIGIN_USER && !entry->lent && entry->cue &&
+            state_uses_entry(state, entry))
             VEC_PUSH(entries, *id);
     }
 }
@@ -110,10 +135,14 @@ static void word_kind(const State *state, const EntryList *entries, Kind kind, T
     text_free(&list);
 }
 
-void cues_word(const State *state, NodeId parent, int64_t room, Text *notes, EntryList *entries)
+void cues_word(const State *state, Job *job, bool tight, Text *notes)
 {
-    entries->count = 0;
-    choose(state, parent, room, entries);
-    word_kind(state, entries, KIND_FALLACY, notes);
-    word_kind(state, entries, KIND_HEURISTIC, notes);
+    job->entries.count = 0;
+    if (!tight) {
+        choose_learnt(state, job->node, state->options.cue_tokens, &job->entries);
+        choose_lent(state, &job->offered, &job->entries);
+    }
+    choose_own(state, &job->entries);
+    word_kind(state, &job->entries, KIND_FALLACY, notes);
+    word_kind(state, &job->entries, KIND_HEURISTIC, notes);
 }

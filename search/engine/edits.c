@@ -26,18 +26,30 @@ void edit_emit(Engine *engine, Event event)
     emit(engine, event);
 }
 
-/* Stops the work under a step that the user has pruned, and reopens the states that were closed
- * only because that subtree had reached them first. */
-static void after_prune(Engine *engine, NodeId pruned, Event cause)
+/* Stops the work under the steps that the user or a rule has pruned, and reopens the states that
+ * were closed only because those subtrees had reached them first. */
+void edit_after_prunes(Engine *engine, Event cause)
 {
     const Tree *tree = &engine->state.tree;
-    walks_abandon(engine, pruned, "its path was pruned");
+    for (size_t i = 0; i < engine->walks.count;) {
+        NodeId id = engine->walks.at[i].node;
+        bool barred = tree_is_barred(tree, id);
+        if (barred)
+            walks_abandon(engine, id, "its path was pruned");
+        i = barred ? 0 : i + 1;
+    }
     for (NodeId id = 1; id < tree->nodes.count; id++) {
         const Node *node = tree_node(tree, id);
-        if (node_pruned_by(node, PRUNE_TWIN) && tree_is_within(tree, node->twin, pruned))
+        if (node_pruned_by(node, PRUNE_TWIN) && tree_is_barred(tree, node->twin))
             emit(engine, (Event){EVENT_RESTORE, cause.undoable, cause.redoable, .node = id,
                                  .prune.by = PRUNE_TWIN, .reason = "its twin was pruned"});
     }
+}
+
+static void after_prune(Engine *engine, NodeId pruned, Event cause)
+{
+    walks_abandon(engine, pruned, "its path was pruned");
+    edit_after_prunes(engine, cause);
 }
 
 void edit_withdraw(Engine *engine, NodeId id)
@@ -182,8 +194,11 @@ static void replay(Engine *engine, Event event, bool undoing)
     if (!state_check(&engine->state, &event, &overtaken) ||
         (prunes && event.prune.by == PRUNE_TWIN && node_of(engine, event.node)->descendants))
         return;
+    Entry before = event.entry ? *memory_entry(&engine->state.memory, event.entry) : (Entry){0};
     emit(engine, event);
-    if (prunes && event.prune.by == PRUNE_USER)
+    if (event.entry)
+        rules_reconcile(engine, event.entry, &before);
+    else if (prunes && event.prune.by == PRUNE_USER)
         after_prune(engine, event.node, event);
     else if (prunes)
         walks_abandon(engine, event.node, "its path was pruned");

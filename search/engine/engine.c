@@ -1,10 +1,11 @@
 #include "search/engine/inside.h"
 
+#include "search/base/thread.h"
+
 #include "search/core/schema.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -114,6 +115,10 @@ static bool obey(Engine *engine, const Command *command, Text *report, Error *er
         [COMMAND_EDIT] = write_step,
         [COMMAND_INJECT] = write_heuristic,
         [COMMAND_FALLACY] = write_fallacy,
+        [COMMAND_FILE] = write_card,
+        [COMMAND_REVISE] = revise_entries,
+        [COMMAND_MERGE] = revise_by_merging,
+        [COMMAND_BANK] = borrow_obey,
         [COMMAND_SET] = edit_set,
         [COMMAND_TEMPLATE] = edit_template,
         [COMMAND_UNDO] = edit_undo,
@@ -131,6 +136,7 @@ static void command_free(Command *command)
     free((char *)command->name);
     free((char *)command->text);
     grafts_free(&command->grafts);
+    cards_free(&command->cards);
 }
 
 static void obey_all(Engine *engine)
@@ -157,6 +163,7 @@ static void *run(void *context)
     Engine *engine = context;
     for (;;) {
         obey_all(engine);
+        borrow_receive(engine);
         int sleep_ms = goal_pursue(engine);
         publish(engine);
         if (engine->quitting)
@@ -178,14 +185,9 @@ static Engine *engine_new(const EngineSetup *setup, State state)
     return engine;
 }
 
-/* Signals are the main thread's business, so this one is born with all of them blocked. */
 static bool start_thread(Engine *engine, Error *error)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int fault = engine->bell < 0 ? EMFILE : pthread_create(&engine->thread, NULL, run, engine);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    int fault = engine->bell < 0 ? EMFILE : thread_start(&engine->thread, run, engine);
     if (fault)
         return fail_system(error, "cannot start the search thread: %s", strerror(fault));
     engine->stopped = false;
@@ -222,6 +224,7 @@ Engine *engine_resume(const EngineSetup *setup, State *state, Error *error)
         for (NodeId id = 1; id < engine->state.tree.nodes.count; id++)
             recall_first(engine, id);
         breaks_load(engine);
+        rules_load(engine);
         if (start_thread(engine, error))
             return engine;
     }
@@ -278,6 +281,7 @@ void engine_free(Engine *engine)
         free(unread[i].text);
     free(unread);
 
+    librarian_free(engine->librarian);
     client_free(engine->client);
     close(engine->bell);
     queue_free(&engine->commands);
@@ -287,6 +291,8 @@ void engine_free(Engine *engine)
     VEC_FREE(&engine->walks);
     map_free(&engine->firsts);
     map_free(&engine->grafted);
+    map_free(&engine->looked_up);
+    rules_free(engine);
     breaks_free(engine);
     state_free(&engine->state);
     free(engine);

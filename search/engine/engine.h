@@ -4,6 +4,7 @@
 #pragma once
 
 #include "search/base/arena.h"
+#include "search/cards/shelf.h"
 #include "search/core/graft.h"
 #include "search/core/scorer.h"
 #include "search/core/state.h"
@@ -25,6 +26,13 @@ typedef struct {
     Arena *arena;                    /* for the text of events */
     Sink sink;                       /* all zeros for none */
     Endpoint *endpoints[SEAT_COUNT]; /* NULL where no model was named */
+
+    /* The bank, or all zeros for none. It is asked from a thread of its own, and not at all until
+     * it is `stocked` with something that this search could use. The engine fills in the problem.
+     */
+    Shelf shelf;
+    Reach reach;
+    bool stocked;
 } EngineSetup;
 
 typedef enum {
@@ -41,6 +49,7 @@ typedef enum {
     COMMAND_BREAK,   /* on the condition `text` */
     COMMAND_UNBREAK, /* number `count` */
     COMMAND_GRAFT,   /* `grafts`; `text` is the gold answer, if there is one */
+    COMMAND_BANK,    /* `cards` have changed there; one with a number is that entry, just kept */
 
     /* Edits. */
     COMMAND_PRUNE,
@@ -51,6 +60,10 @@ typedef enum {
     COMMAND_SCORE,    /* `node` scores `count` millionths */
     COMMAND_INJECT,   /* `text` */
     COMMAND_FALLACY,  /* `node`, and perhaps `text` */
+    COMMAND_FILE,     /* the one of `cards`, as a new entry; a `node` is its wrong step */
+    COMMAND_REVISE,   /* each entry becomes the card with its number */
+    COMMAND_MERGE,    /* the first of the entries that `cards` number takes in the rest;
+                       * for these three, `text` is the command as typed */
     COMMAND_SET,      /* `name` to `text` */
     COMMAND_TEMPLATE, /* `name` to `text` */
     COMMAND_UNDO,
@@ -65,6 +78,7 @@ typedef struct {
     int64_t count;
     const char *name, *text;
     GraftList grafts;
+    CardList cards;
 } Command;
 
 typedef enum {
@@ -88,7 +102,7 @@ Engine *engine_begin(const EngineSetup *setup, const char *domain, const char *p
 /* Takes over `state` and goes on from it, paused. It stores nothing until told to do something. */
 Engine *engine_resume(const EngineSetup *setup, State *state, Error *error);
 
-/* Copies the command's strings, and takes over its grafts. */
+/* Copies the command's strings, and takes over its grafts and cards. */
 void engine_send(Engine *engine, const Command *command);
 
 /* A descriptor that is readable when there may be messages. */

@@ -69,7 +69,14 @@ static const JobType score_job = {ROLE_SCORER, ask_for_score, NULL, take_score};
 void evaluate_node(Engine *engine, NodeId id, RolloutId rollout)
 {
     const Node *node = node_of(engine, id);
-    if (node->end == END_SOLVED || node->end == END_DEAD || node->prunes)
+    if (node->end == END_DEAD || node->prunes)
+        return;
+    if (!is_overruled(engine, id)) {
+        rules_match_all(engine, id);
+        if (node->prunes || borrow_matches(engine, id, rollout))
+            return;
+    }
+    if (node->end == END_SOLVED)
         return;
     if (!is_overruled(engine, id))
         recall_step(engine, id);

@@ -3,12 +3,7 @@
 
 NodeId answer_class(const Engine *engine, const char *answer)
 {
-    VEC_EACH(id, &engine->state.tree.answers) {
-        const Node *node = node_of(engine, *id);
-        if (answer && node->class == *id && engine->domain->same_answer(node->answer, answer))
-            return *id;
-    }
-    return 0;
+    return domain_answer_class(engine->domain, &engine->state.tree, answer);
 }
 
 static void add_step(Engine *engine, NodeId parent, RolloutId rollout, CallId call,
@@ -34,10 +29,10 @@ static void add_step(Engine *engine, NodeId parent, RolloutId rollout, CallId ca
     }
 }
 
-static void word_request(Engine *engine, Job *job, int64_t room, ChatRequest *request)
+static void word_request(Engine *engine, Job *job, bool tight, ChatRequest *request)
 {
     Text notes = {0};
-    cues_word(&engine->state, job->node, room, &notes, &job->entries);
+    cues_word(&engine->state, job, tight, &notes);
     Question question = {&engine->state, job->node, text_string(&notes),
                          endpoint_can_prefill(engine->setup.endpoints[ROLE_POLICY])};
     engine->domain->ask(&question, request);
@@ -47,14 +42,14 @@ static void word_request(Engine *engine, Job *job, int64_t room, ChatRequest *re
 static void ask_for_step(Engine *engine, Job *job, ChatRequest *request)
 {
     const Options *options = &engine->state.options;
-    word_request(engine, job, options->cue_tokens, request);
+    word_request(engine, job, false, request);
 
     /* When the context is tight, what the search has learnt is the first thing to go. */
     int context = jobs_context(engine, ROLE_POLICY);
     if (context && job_prompt_tokens(request) + options->reply_tokens > context) {
         chat_request_free(request);
         *request = (ChatRequest){0};
-        word_request(engine, job, 0, request);
+        word_request(engine, job, true, request);
     }
     request->temperature = options->temperature;
     request->think = options->think != THINK_OFF;
@@ -80,14 +75,25 @@ static void take_step(Engine *engine, const Job *job, const ChatReply *reply, co
 
 static const JobType step_job = {ROLE_POLICY, ask_for_step, heard_step, take_step};
 
+void expand_ask(Engine *engine, Walk *walk, const EntryList *offered)
+{
+    for (int64_t i = 0; i < engine->state.options.branch; i++) {
+        Job job = {&step_job, .rollout = walk->id, .node = walk->node,
+                   .seed = (uint32_t)random_next(&walk->random)};
+        VEC_EACH(entry, offered)
+            VEC_PUSH(&job.offered, *entry);
+        jobs_add(engine, job);
+    }
+}
+
 void expand_begin(Engine *engine, Walk *walk)
 {
     if (engine->domain->ask) {
-        for (int64_t i = 0; i < engine->state.options.branch; i++)
-            jobs_add(engine, (Job){&step_job, .rollout = walk->id, .node = walk->node,
-                                   .seed = (uint32_t)random_next(&walk->random)});
+        if (!borrow_cues(engine, walk))
+            expand_ask(engine, walk, &(EntryList){0});
         return;
     }
+
     StepList steps = {0};
     walk->complete = engine->domain->propose(&engine->state, walk->node, &walk->random, &steps);
     VEC_EACH(step, &steps) {

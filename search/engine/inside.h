@@ -7,6 +7,8 @@
  *   evaluate.c their scores and rewards           manager.c  merge, distil, flag, evict
  *   edits.c    pruning, options, undo             breaks.c   breakpoints
  *   writing.c  the user's steps and entries       grafting.c other tools' steps
+ *   revising.c changes to entries                 borrow.c   what the bank says
+ *   rules.c    their effect on the tree
  */
 #pragma once
 
@@ -14,7 +16,11 @@
 #include "search/core/condition.h"
 #include "search/engine/catalog.h"
 #include "search/engine/engine.h"
+#include "search/engine/librarian.h"
 #include "search/prm/panel.h"
+
+/* How hard a rule of the user's pulls on a step's priority. */
+#define ADVICE_BIAS 0.3
 
 /* The engine's side of an open rollout. */
 typedef struct {
@@ -32,7 +38,8 @@ typedef struct Job Job;
 
 typedef struct {
     Role role;
-    /* Words the request. This happens as late as can be, so that it has the newest memory. */
+    /* Words the request. This happens as late as can be, so that it has the newest memory.
+     * A job with none of these three is a question for the bank. */
     void (*ask)(Engine *engine, Job *job, ChatRequest *request);
     bool (*heard_enough)(Engine *engine, const Job *job, const ChatReply *so_far); /* or NULL */
     /* Acts on the reply, or on `failure` if that is not NULL. */
@@ -48,6 +55,8 @@ struct Job {
     uint32_t seed;
     Query query;       /* of a scorer's job */
     EntryList entries; /* those in its prompt */
+    EntryList offered; /* by the bank, for that prompt */
+    uint64_t ticket;   /* of a question for the bank; 0 while it waits */
     CallId call;
     Transfer *transfer; /* NULL while it waits */
     int reserved;       /* the tokens that it may yet generate */
@@ -75,6 +84,12 @@ typedef struct {
     NodeId node;
 } Breaks;
 
+/* An entry that has a `match`, ready for new steps. */
+typedef struct {
+    EntryId entry;
+    Sought sought;
+} Rule;
+
 struct Engine {
     State state;
     EngineSetup setup;
@@ -89,6 +104,10 @@ struct Engine {
     Map grafted; /* from another tool's ids to ours */
     Breaks breaks;
     bool tidy; /* what an earlier process left open has been closed */
+
+    VEC(Rule) rules;
+    Librarian *librarian; /* NULL until the bank is first asked */
+    Map looked_up;        /* the nodes that it has been asked about */
 
     Client *client;
     VEC(Job *) jobs; /* oldest first */
@@ -142,11 +161,13 @@ void walks_tidy(Engine *engine);
 /* expand.c, evaluate.c */
 NodeId answer_class(const Engine *engine, const char *answer); /* 0 if it is new, or NULL */
 void expand_begin(Engine *engine, Walk *walk);
+void expand_ask(Engine *engine, Walk *walk, const EntryList *offered);
 void evaluate_begin(Engine *engine, const Walk *walk);
 void evaluate_node(Engine *engine, NodeId id, RolloutId rollout); /* 0 outside any rollout */
 
 /* jobs.c. jobs_launch() names the budget that holds every job back, or returns NULL. */
 void jobs_add(Engine *engine, Job job);
+void job_remove(Job *job);
 const char *jobs_launch(Engine *engine);
 bool jobs_awaited_by(const Engine *engine, RolloutId rollout);
 void jobs_cancel(Engine *engine, NodeId within); /* all about that subtree */
@@ -155,8 +176,26 @@ void jobs_recall(Engine *engine);                  /* cancels their calls, but k
 int jobs_context(const Engine *engine, Seat seat); /* 0 if unknown */
 int64_t job_prompt_tokens(const ChatRequest *request);
 
-/* cues.c. Adds the notes for a prompt after `parent`, and lists their entries. */
-void cues_word(const State *state, NodeId parent, int64_t room, Text *notes, EntryList *entries);
+/* cues.c. Adds the notes for a job's prompt, and lists their entries in the job. Where the context
+ * is `tight`, only the user's own go in. */
+void cues_word(const State *state, Job *job, bool tight, Text *notes);
+
+/* borrow.c. The first two return whether they have added a job, which will carry on from there. */
+bool borrow_matches(Engine *engine, NodeId id, RolloutId rollout);
+bool borrow_cues(Engine *engine, const Walk *walk);
+void borrow_send(Engine *engine, Job *job);
+void borrow_receive(Engine *engine);
+
+/* rules.c */
+Event rules_wording(const Engine *engine, const Card *card); /* an EVENT_REVISE, with no entry */
+void rules_match(Engine *engine, NodeId id, const Entry *entry);
+void rules_match_all(Engine *engine, NodeId id);
+void rules_report_spent(Engine *engine, NodeId id, const Entry *entry);
+void rules_load(Engine *engine);
+void rules_free(Engine *engine);
+
+/* Makes the tree agree with an entry that was `before`, or is new if that is NULL. */
+void rules_reconcile(Engine *engine, EntryId id, const Entry *before);
 
 /* recall.c */
 void recall_step(Engine *engine, NodeId id);
@@ -179,14 +218,17 @@ typedef bool Obey(Engine *engine, const Command *command, Text *report, Error *e
 Obey edit_prune, edit_restore, edit_only, edit_set, edit_template, edit_undo, edit_redo;
 PRINTF_LIKE(2) void edit_begin(Engine *engine, const char *format, ...);
 void edit_emit(Engine *engine, Event event);
+void edit_after_prunes(Engine *engine, Event cause);
 void edit_withdraw(Engine *engine, NodeId id);
 void edit_unfocus(Engine *engine, NodeId id); /* widens `only` until it takes this node in */
 bool edit_check_step(NodeId id, Error *error);
 bool edit_check_unpruned(const Engine *engine, NodeId id, Error *error);
 bool edit_check_depth(const Engine *engine, NodeId parent, Error *error);
 
-/* writing.c, grafting.c */
-Obey write_step, write_score, write_heuristic, write_fallacy, grafting_obey;
+/* writing.c, revising.c, borrow.c, grafting.c */
+Obey write_step, write_score, write_heuristic, write_fallacy, write_card;
+Obey revise_entries, revise_by_merging, borrow_obey, grafting_obey;
+void revise_tell_of_hits(const Engine *engine, EntryId id, Text *report);
 
 /* breaks.c. breaks_stop() stops the search if a breakpoint has struck, and says whether it did. */
 Obey breaks_obey;

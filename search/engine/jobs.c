@@ -30,7 +30,7 @@ void jobs_add(Engine *engine, Job job)
     VEC_PUSH(&engine->jobs, added);
 }
 
-static void job_remove(Job *job)
+void job_remove(Job *job)
 {
     VEC_EACH(slot, &job->engine->jobs) {
         if (*slot == job) {
@@ -39,6 +39,7 @@ static void job_remove(Job *job)
         }
     }
     VEC_FREE(&job->entries);
+    VEC_FREE(&job->offered);
     free(job);
 }
 
@@ -216,9 +217,13 @@ const char *jobs_launch(Engine *engine)
 {
     for (size_t i = 0; i < engine->jobs.count; i++) {
         Job *job = engine->jobs.at[i];
-        Endpoint *endpoint = endpoint_of(job);
-        if (job->transfer || !goal_allows(engine, job->rollout))
+        if (job->transfer || job->ticket || !goal_allows(engine, job->rollout))
             continue;
+        if (!job->type->ask) {
+            borrow_send(engine, job);
+            continue;
+        }
+        Endpoint *endpoint = endpoint_of(job);
         Flight flight = in_flight(engine, endpoint);
         if (spent_budget(engine))
             return flight.calls ? NULL : spent_budget(engine);

@@ -3,13 +3,10 @@
 #include "search/engine/inside.h"
 
 #include "search/base/words.h"
-
-#include <string.h>
+#include "search/cards/lesson.h"
 
 /* The share of words from which two lessons count as one. */
 #define SAME_LESSON 0.9
-
-enum { LESSON_TOKENS = 48, LESSON_BYTES = 300 };
 
 /* An entry's pull grows with the evidence for it, towards the `bias` option. */
 static Score bias_after(const Engine *engine, const Event *entry, uint32_t seen)
@@ -23,7 +20,7 @@ static Score bias_after(const Engine *engine, const Event *entry, uint32_t seen)
 static bool is_same_sort(const Entry *known, const Event *entry)
 {
     return known->kind == entry->learnt.kind && known->origin == entry->learnt.origin &&
-           known->matcher == entry->learnt.matcher;
+           known->matcher == entry->learnt.matcher && !known->lent;
 }
 
 /* An entry that prunes must match exactly, so only the others are merged by their wording. */
@@ -83,7 +80,8 @@ static void flag_conflicts(Engine *engine, EntryId id)
     }
 }
 
-/* The least useful goes, the oldest among equals; never the user's own, nor the one just made. */
+/* The least useful goes, the oldest among equals; never one that is curated, nor the one just made.
+ */
 static void evict(Engine *engine, EntryId newest)
 {
     const Memory *memory = &engine->state.memory;
@@ -92,8 +90,8 @@ static void evict(Engine *engine, EntryId newest)
         int64_t learnt = 0;
         VEC_EACH(id, &memory->live) {
             const Entry *entry = memory_entry(memory, *id);
-            learnt += entry->origin != ORIGIN_USER;
-            if (entry->origin != ORIGIN_USER && *id != newest &&
+            learnt += !entry_is_curated(entry);
+            if (!entry_is_curated(entry) && *id != newest &&
                 (!least || entry_usefulness(entry) < entry_usefulness(least)))
                 least = entry;
         }
@@ -109,55 +107,39 @@ static Kind kind_of(const Engine *engine, const Job *job)
     return memory_entry(&engine->state.memory, job->entries.at[0])->kind;
 }
 
-static void ask_for_lesson(Engine *engine, Job *job, ChatRequest *request)
+static InstanceList instances_of(const Engine *engine, const Job *job)
 {
-    Text list = {0}, prompt = {0};
-    bool fallacies = kind_of(engine, job) == KIND_FALLACY;
+    InstanceList instances = {0};
     VEC_EACH(id, &job->entries) {
         const Entry *entry = memory_entry(&engine->state.memory, *id);
-        text_add(&list, list.length ? "\n- " : "- ");
-        words_add_line(&list, node_of(engine, entry->node)->text, LESSON_BYTES);
-        if (fallacies)
-            text_addf(&list, " (%s)", entry->text);
+        VEC_PUSH(&instances,
+                 (Instance){state_problem(&engine->state), node_of(engine, entry->node)->text,
+                            entry->kind == KIND_FALLACY ? entry->text : NULL});
     }
-    TemplateId template = fallacies ? TEMPLATE_DISTIL_FALLACIES : TEMPLATE_DISTIL_HEURISTICS;
-    template_fill(&prompt, state_template(&engine->state, template),
-                  (Blank[]){{"entries", text_string(&list)}, {NULL, NULL}});
-    chat_add(request, CHAT_USER, text_string(&prompt));
-    request->max_tokens = LESSON_TOKENS;
+    return instances;
+}
+
+static void ask_for_lesson(Engine *engine, Job *job, ChatRequest *request)
+{
+    InstanceList instances = instances_of(engine, job);
+    lesson_ask(state_template(&engine->state, lesson_template(kind_of(engine, job))), &instances,
+               request);
     request->think = engine->state.options.judge_think;
-    text_free(&list);
-    text_free(&prompt);
+    VEC_FREE(&instances);
 }
 
 static bool heard_lesson(Engine *engine, const Job *job, const ChatReply *so_far)
 {
-    return strchr(string_skip_space(text_string(&so_far->content)), '\n') != NULL;
-}
-
-/* A lesson is one whole line. One that quotes a number is about this problem, and might carry its
- * answer into other branches' prompts. */
-static bool read_lesson(const ChatReply *reply, Text *lesson, Error *error)
-{
-    const char *start = string_skip_space(text_string(&reply->content));
-    start += strspn(start, "-*\" ");
-    start += string_starts(start, "Lesson:") ? strlen("Lesson:") : 0;
-    char *line = alloc_substring(start, strcspn(start, "\n\""));
-    words_add_line(lesson, line, LESSON_BYTES);
-    free(line);
-    if (!lesson->length || string_ends(lesson->data, ":") || reply->outcome == CHAT_TRUNCATED)
-        return fail(error, "the reply held no one-line lesson");
-    if (strpbrk(lesson->data, "0123456789"))
-        return fail(error, "the lesson was not general: %s", lesson->data);
-    return true;
+    return lesson_is_heard(so_far);
 }
 
 static void take_lesson(Engine *engine, const Job *job, const ChatReply *reply,
                         const Error *failure)
 {
+    InstanceList instances = instances_of(engine, job);
     Text lesson = {0};
     Error error;
-    if (failure || !read_lesson(reply, &lesson, &error)) {
+    if (failure || !lesson_read(reply, &instances, &lesson, &error)) {
         emit(engine, (Event){EVENT_ERROR, .node = NODE_ROOT, .call = job->call, .name = "manager",
                              .reason = failure ? failure->message : error.message});
     } else {
@@ -169,6 +151,7 @@ static void take_lesson(Engine *engine, const Job *job, const ChatReply *reply,
             emit(engine, (Event){EVENT_DISTIL, .entry = *id, .pair.other = into,
                                  .reason = "one lesson stands for several steps"});
     }
+    VEC_FREE(&instances);
     text_free(&lesson);
 }
 
@@ -185,8 +168,9 @@ static void distil(Engine *engine, Kind kind)
     VEC_EACH(id, &memory->live) {
         const Entry *entry = memory_entry(memory, *id);
         if (*id > engine->distilled_up_to[kind] && entry->kind == kind && entry->cue &&
-            entry->origin == ORIGIN_SEARCH && entry->matcher != MATCHER_PATTERN &&
-            !entry->distilled_into && (int64_t)batch.count < wanted)
+            entry->origin == ORIGIN_SEARCH && !entry_is_curated(entry) &&
+            entry->matcher != MATCHER_PATTERN && !entry->distilled_into &&
+            (int64_t)batch.count < wanted)
             VEC_PUSH(&batch, *id);
     }
     if (!batch.at || (int64_t)batch.count < wanted) {

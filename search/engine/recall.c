@@ -1,27 +1,14 @@
 /* What the memories, and the rest of the tree, already know of a new step. */
 #include "search/engine/inside.h"
 
-#include "search/base/words.h"
-
-/* The share of words from which two steps count as alike. */
-#define ALIKE 0.6
-
-static void match(Engine *engine, NodeId id, const Entry *entry)
-{
-    if (!state_uses_entry(&engine->state, entry) ||
-        memory_touch(&engine->state.tree, node_of(engine, id), entry->id))
-        return;
-    emit(engine, (Event){EVENT_MATCH, .node = id, .entry = entry->id, .value = entry->bias});
-    if (entry->effect == EFFECT_PRUNE && !node_of(engine, id)->prunes)
-        emit(engine, (Event){EVENT_PRUNE, .node = id, .prune.by = PRUNE_FALLACY});
-}
+#include "search/core/suspect.h"
 
 static void match_key(Engine *engine, NodeId id, Matcher matcher, uint64_t key)
 {
     const Memory *memory = &engine->state.memory;
     for (const Entry *entry = memory_find(memory, matcher, key); entry;
          entry = memory_find_next(memory, entry))
-        match(engine, id, entry);
+        rules_match(engine, id, entry);
 }
 
 /* Only the likest entry counts, and never one from the step's own path: a step that merely echoes
@@ -35,7 +22,8 @@ static void match_likeness(Engine *engine, NodeId id)
     words_collect(&step, node_of(engine, id)->text);
     VEC_EACH(live, &state->memory.live) {
         const Entry *entry = memory_entry(&state->memory, *live);
-        if (entry->matcher != MATCHER_LIKENESS || tree_is_within(&state->tree, id, entry->node) ||
+        if (entry->matcher != MATCHER_LIKENESS || entry->match || entry->lent ||
+            tree_is_within(&state->tree, id, entry->node) ||
             tree_inherited_prunes(&state->tree, entry->node))
             continue;
         words_collect(&lesson, entry->text);
@@ -46,19 +34,20 @@ static void match_likeness(Engine *engine, NodeId id)
         }
     }
     if (likest && likest->effect != EFFECT_PRUNE)
-        match(engine, id, likest);
+        rules_match(engine, id, likest);
     VEC_FREE(&step);
     VEC_FREE(&lesson);
 }
 
-/* The node that stands for this one's state: the first to reach it that the user has not pruned. */
+/* The node that stands for this one's state: the first to reach it that neither the user nor a rule
+ * has pruned. */
 NodeId recall_first(Engine *engine, NodeId id)
 {
     const Node *node = node_of(engine, id);
     if (!engine->domain->exact || node->end != END_NONE)
         return id;
     NodeId first = map_get(&engine->firsts, node->key);
-    if (first && !tree_is_withdrawn(&engine->state.tree, first))
+    if (first && !tree_is_barred(&engine->state.tree, first))
         return first;
     map_put(&engine->firsts, node->key, id);
     return id;
@@ -88,12 +77,8 @@ void recall_step(Engine *engine, NodeId id)
 /* The model has made a known mistake again. The node is pruned already; this counts the hit. */
 void recall_repeat(Engine *engine, NodeId id)
 {
-    const Memory *memory = &engine->state.memory;
-    const Node *node = node_of(engine, id);
-    const Entry *entry = memory_find(memory, MATCHER_STEP, memory_step_key(node));
-    if (!entry)
-        entry = memory_find(memory, MATCHER_ANYWHERE, node->key);
-    if (entry && entry->kind == KIND_FALLACY && node->prunes)
+    const Entry *entry = node_condemner(&engine->state, node_of(engine, id));
+    if (entry && node_of(engine, id)->prunes)
         emit(engine, (Event){EVENT_MATCH, .node = id, .entry = entry->id});
 }
 

@@ -63,7 +63,7 @@ static bool stop_exhausted(Engine *engine)
     bool cut_short = false, pruned = false;
     const char *error = NULL;
     VEC_EACH(node, &tree->nodes) {
-        pruned |= node_pruned_by(node, PRUNE_USER);
+        pruned |= node_pruned_by(node, PRUNE_USER) || node_pruned_by(node, PRUNE_RULE);
         cut_short |= !node->complete && node->end == END_NONE && !node->prunes;
     }
     VEC_EACH(note, &tree->notes)

@@ -2,9 +2,7 @@
 #include "search/engine/inside.h"
 
 #include "search/base/words.h"
-
-/* How hard the user's advice pulls on a domain that has no prompt to put it in. */
-#define ADVICE_BIAS 0.3
+#include "search/cards/entries.h"
 
 static bool check_room(const Engine *engine, NodeId parent, const Step *step, Error *error)
 {
@@ -97,23 +95,59 @@ bool write_heuristic(Engine *engine, const Command *command, Text *report, Error
     return true;
 }
 
+/* A fallacy's own step is pruned as if by hand. Any others, the entry prunes. */
+static EntryId file_card(Engine *engine, const Card *card, NodeId id)
+{
+    Event event = rules_wording(engine, card);
+    event.type = EVENT_ENTRY;
+    event.undoable = true;
+    event.node = id;
+    event.learnt.origin = ORIGIN_USER;
+    EntryId entry = manager_file(engine, event);
+    if (id != NODE_ROOT && card->kind == KIND_FALLACY &&
+        !node_pruned_by(node_of(engine, id), PRUNE_USER))
+        edit_withdraw(engine, id);
+    rules_reconcile(engine, entry, NULL);
+    return entry;
+}
+
 bool write_fallacy(Engine *engine, const Command *command, Text *report, Error *error)
 {
     NodeId id = command->node;
     if (!edit_check_step(id, error))
         return false;
-    const Node *node = node_of(engine, id);
+
     bool explained = command->text && *command->text;
-    char *lesson = explained ? alloc_string(command->text) : learn_lesson(node, NULL);
-    edit_begin(engine, "fallacy %u", id);
-    EntryId entry =
-        manager_file(engine, (Event){EVENT_ENTRY, .undoable = true, .node = id, .text = lesson,
-                                     .learnt = {KIND_FALLACY, ORIGIN_USER, MATCHER_STEP,
-                                                EFFECT_PRUNE, .cue = explained || !node->answer,
-                                                .key = memory_step_key(node)}});
-    if (!node_pruned_by(node, PRUNE_USER))
-        edit_withdraw(engine, id);
-    text_addf(report, "filed #%u as fallacy F%u, and pruned it", id, entry);
+    char *lesson =
+        explained ? alloc_string(command->text) : learn_lesson(node_of(engine, id), NULL);
+    Card card = card_from_step(&engine->state, id, NULL);
+    card.cue = explained || !node_of(engine, id)->answer;
+    bool ok = card_set(&card, "text", lesson, error);
+    if (ok) {
+        edit_begin(engine, "fallacy %u", id);
+        text_addf(report, "filed #%u as fallacy F%u, and pruned it", id,
+                  file_card(engine, &card, id));
+    }
+    card_free(&card);
     free(lesson);
+    return ok;
+}
+
+bool write_card(Engine *engine, const Command *command, Text *report, Error *error)
+{
+    const Card *card = command->cards.at;
+    NodeList hits = {0};
+    bool ok =
+        card_check(card, error) && card_hits(card, &engine->state, engine->domain, &hits, error);
+    VEC_FREE(&hits);
+    if (!ok)
+        return false;
+
+    edit_begin(engine, "%s", command->text);
+    EntryId id = file_card(engine, card, command->node);
+    text_addf(report, "filed %c%u", entry_letter(memory_entry(&engine->state.memory, id)), id);
+    if (command->node != NODE_ROOT && card->kind == KIND_FALLACY)
+        text_addf(report, " and pruned #%u", command->node);
+    revise_tell_of_hits(engine, id, report);
     return true;
 }

@@ -190,5 +190,5 @@ class PrismTest(unittest.TestCase):
             return
         if not terminal.ended():
             terminal.press("C-u")
-            terminal.enter(":quit")
+            terminal.enter(":quit now")
         self.assertIn(terminal.status(), (0, 1, 2, 3, 130, 143), terminal.screen())

@@ -91,7 +91,7 @@ static void check_pruned_subtrees_rest(const Driver *driver)
     VEC_EACH(event, &driver->events) {
         if (event->type == EVENT_SELECT || event->type == EVENT_DESCEND ||
             event->type == EVENT_EXPAND || event->type == EVENT_BACKUP)
-            assert_false(tree_is_withdrawn(&state.tree, event->node));
+            assert_false(tree_is_barred(&state.tree, event->node));
         state_apply(&state, event);
     }
     state_free(&state);

@@ -10,7 +10,7 @@ static bool run_status(App *app, const Args *args, Result *result, Error *error)
 {
     result->title = alloc_string("Status");
     if (result->json)
-        fields_status(result->json, app->state, app->view.running, session_path(app->session));
+        app_add_status(app, app->state, result->json);
     else
         report_status(&result->page, app->state, app->view.running, session_path(app->session));
     return true;
@@ -151,16 +151,6 @@ static bool run_prompt(App *app, const Args *args, Result *result, Error *error)
     return true;
 }
 
-static bool run_memory(App *app, const Args *args, Result *result, Error *error)
-{
-    result->title = alloc_string("Memory");
-    if (result->json)
-        fields_memory(result->json, app->state);
-    else
-        report_memory(&result->page, app->state);
-    return true;
-}
-
 static bool run_answers(App *app, const Args *args, Result *result, Error *error)
 {
     result->title = alloc_string("Answers");
@@ -216,7 +206,6 @@ const CommandRow look_commands[] = {
      run_why},
     {"prompt", "NODE", "the exact requests and replies that made, scored and expanded it",
      run_prompt},
-    {"memory", "", "both memories, with what each entry has done", run_memory},
     {"answers", "", "the vote", run_answers},
     {"diff", "NODE [NODE]", "two trajectories side by side; the second is by default the best",
      run_diff},

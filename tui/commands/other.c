@@ -1,8 +1,10 @@
 #include "render/screen.h"
 #include "sessions/textfile.h"
 #include "tui/app.h"
+#include "tui/curating.h"
 #include "tui/export.h"
 #include "tui/help.h"
+#include "tui/travel.h"
 
 /* Frees `text`. */
 static bool write_file(const char *name, Text *text, Result *result, Error *error)
@@ -38,6 +40,8 @@ static bool run_export(App *app, const Args *args, Result *result, Error *error)
 static bool run_screenshot(App *app, const Args *args, Result *result, Error *error)
 {
     Text text = {0};
+    if (app->view.drawer.open)
+        browser_fill(app);
     keymap_hints(&app->config.keymap, &app->view, &app->view.hints);
     Grid grid = screen_draw(app->state, &app->view);
     grid_write(&grid, &text);
@@ -101,25 +105,66 @@ static bool run_help(App *app, const Args *args, Result *result, Error *error)
     if (row)
         help_command(&result->page, row);
     else
-        help_all(&result->page, app->front->open_prompt ? &app->config.keymap : NULL);
+        help_all(&result->page, app->front->open_prompt ? &app->config.keymap : NULL,
+                 &app->view.drawer);
     return true;
+}
+
+/* None, unless the user has made one of them since this search was opened. */
+static size_t count_unkept(const App *app)
+{
+    size_t count = 0;
+    bool any_new = false;
+    VEC_EACH(entry, &app->live.memory.entries) {
+        count += entry_is_unkept(entry);
+        any_new |= entry_is_unkept(entry) && entry->id > app->banking.inherited;
+    }
+    return any_new ? count : 0;
+}
+
+static void offer_to_keep(App *app, size_t unkept, Page *page)
+{
+    app->warned = true;
+    app->view.offering = app->front->open_prompt != NULL;
+    page_addf(page, STYLE_STRONG, "%zu entr%s of yours %s not in the bank. ", unkept,
+              unkept == 1 ? "y" : "ies", unkept == 1 ? "is" : "are");
+    page_addf(page, STYLE_STRONG,
+              app->view.offering ? "Keep %s for this problem?"
+                                 : "`quit keep` keeps %s; `quit` again leaves.",
+              unkept == 1 ? "it" : "them");
 }
 
 static bool run_quit(App *app, const Args *args, Result *result, Error *error)
 {
-    app->quitting = true;
-    return true;
+    size_t unkept = app->banking.bank ? count_unkept(app) : 0;
+    if (args->word && !string_equal(args->word, "keep") && !string_equal(args->word, "now"))
+        return fail(error, "quit takes keep or now, not `%s`", args->word);
+    if (!args->word && unkept && app->attended && !app->warned && !app->current.place) {
+        offer_to_keep(app, unkept, &result->page);
+        return true;
+    }
+
+    Picks picks = {0};
+    if (string_equal(args->word, "keep") && app->engine)
+        travel_to(app, app->history.events.count);
+    app->quitting = !string_equal(args->word, "keep") || !unkept ||
+                    (picks_parse(app, "mine", &picks, error) &&
+                     curating_keep(app, &picks, NULL, result, error));
+    cards_free(&picks.cards);
+    return app->quitting;
 }
 
 const CommandRow other_commands[] = {
     {"save", "FILE", "copy the session, as it stands, to a new file", run_save},
     {"export", "FORMAT FILE", "write the search as json, text, dot or html", run_export},
-    {"screenshot", "FILE", "write the screen as text", run_screenshot},
+    {"screenshot", "FILE", "write the screen as text", run_screenshot, .alone = true},
     {"template", "[NAME] [FILE]", "list the prompts, print one, or replace it from a file",
      run_template},
-    {"bind", "KEY COMMAND", "make a key run a command; none unbinds it", run_bind},
-    {"source", "FILE", "run a file of commands", run_source},
-    {"help", "[COMMAND]", "the keys and commands, or more about one", run_help},
-    {"quit", "", "end the search; the session is already saved", run_quit},
+    {"bind", "KEY COMMAND", "make a key run a command; none unbinds it", run_bind, .alone = true},
+    {"source", "FILE", "run a file of commands", run_source, .alone = true},
+    {"help", "[COMMAND]", "the keys and commands, or more about one", run_help, .alone = true},
+    {"quit", "[keep|now]",
+     "end the search, which is saved already; keep puts your entries in the bank first", run_quit,
+     .quiet = true, .alone = true},
     {NULL},
 };

@@ -30,11 +30,9 @@ static bool run_expand(App *app, const Args *args, Result *result, Error *error)
 static bool compose_in_editor(App *app, Command command, const char *initial, Error *error)
 {
     Text text = {0};
-    if (app->front->lend_terminal)
-        app->front->lend_terminal(app, true);
+    app_lend_terminal(app, true);
     bool ok = editor_run(initial, &text, error);
-    if (app->front->lend_terminal)
-        app->front->lend_terminal(app, false);
+    app_lend_terminal(app, false);
     if (ok && (!text.length || string_equal(text.data, initial)))
         ok = fail(error, "the text was left %s, so nothing was added",
                   text.length ? "as it was" : "empty");
@@ -85,16 +83,6 @@ static bool run_score(App *app, const Args *args, Result *result, Error *error)
     return app_ask(app, (Command){COMMAND_SCORE, args->node, score_from_real(value)}, error);
 }
 
-static bool run_inject(App *app, const Args *args, Result *result, Error *error)
-{
-    return app_ask(app, (Command){COMMAND_INJECT, .text = args->rest}, error);
-}
-
-static bool run_fallacy(App *app, const Args *args, Result *result, Error *error)
-{
-    return app_ask(app, (Command){COMMAND_FALLACY, .node = args->node, .text = args->rest}, error);
-}
-
 static void show_option(const App *app, const Option *option, Result *result)
 {
     const char *value = options_text(&app->state->options, option);
@@ -126,14 +114,23 @@ static bool run_set(App *app, const Args *args, Result *result, Error *error)
     return true;
 }
 
+static bool go_back(App *app, bool redo, Result *result, Error *error)
+{
+    if (banking_is_next(app, redo))
+        return banking_undo(app, redo, result, error);
+    if (!app->engine)
+        return fail(error, "there is nothing to %s", redo ? "redo" : "undo");
+    return app_ask(app, (Command){.type = redo ? COMMAND_REDO : COMMAND_UNDO}, error);
+}
+
 static bool run_undo(App *app, const Args *args, Result *result, Error *error)
 {
-    return app_ask(app, (Command){.type = COMMAND_UNDO}, error);
+    return go_back(app, false, result, error);
 }
 
 static bool run_redo(App *app, const Args *args, Result *result, Error *error)
 {
-    return app_ask(app, (Command){.type = COMMAND_REDO}, error);
+    return go_back(app, true, result, error);
 }
 
 const CommandRow steer_commands[] = {
@@ -147,13 +144,10 @@ const CommandRow steer_commands[] = {
      run_edit},
     {"score", "NODE [VALUE]",
      "give it your own score; with no value, run the scorers on the way to it", run_score},
-    {"inject", "TEXT", "add a heuristic to every later prompt; in a puzzle, try \"make 6\"",
-     run_inject},
-    {"fallacy", "NODE [TEXT]", "file a step as a fallacy and prune it; TEXT says what is wrong",
-     run_fallacy},
     {"set", "[KEY] [VALUE]", "change an option; with no value, show it; with no key, show all",
      run_set},
-    {"undo", "", "take back your last change; the search done since stays", run_undo},
-    {"redo", "", "make again the change that you last undid", run_redo},
+    {"undo", "", "take back your last change; the search done since stays", run_undo,
+     .alone = true},
+    {"redo", "", "make again the change that you last undid", run_redo, .alone = true},
     {NULL},
 };

@@ -9,11 +9,7 @@
 static void scroll_page(View *view, Motion motion)
 {
     int last = screen_last_scroll(view), rows = MAX_OF(screen_page_rows(view) - 1, 1);
-    const int distances[MOVE_COUNT] = {
-        [MOVE_UP] = -1,          [MOVE_DOWN] = 1,    [MOVE_PAGE_UP] = -rows,
-        [MOVE_PAGE_DOWN] = rows, [MOVE_TOP] = -last, [MOVE_BOTTOM] = last,
-    };
-    int scroll = MIN_OF(view->scroll, last) + distances[motion];
+    int scroll = MIN_OF(view->scroll, last) + (int)motion_distance(motion, rows, last);
     view->scroll = MAX_OF(0, MIN_OF(scroll, last));
 }
 
@@ -21,12 +17,12 @@ static void scroll_page(View *view, Motion motion)
 static void move_in_time(App *app, Motion motion)
 {
     int64_t rows = screen_page_rows(&app->view), all = (int64_t)app->history.events.count;
-    const int64_t distances[MOVE_COUNT] = {
-        [MOVE_UP] = -1,         [MOVE_LEFT] = -1,        [MOVE_DOWN] = 1,   [MOVE_RIGHT] = 1,
-        [MOVE_PAGE_UP] = -rows, [MOVE_PAGE_DOWN] = rows, [MOVE_TOP] = -all, [MOVE_BOTTOM] = all,
-    };
-    if (distances[motion])
-        travel_to(app, history_move(&app->history, view_position(&app->view), distances[motion]));
+    int64_t distance = motion_distance(motion == MOVE_LEFT    ? MOVE_UP
+                                       : motion == MOVE_RIGHT ? MOVE_DOWN
+                                                              : motion,
+                                       rows, all);
+    if (distance)
+        travel_to(app, history_move(&app->history, view_position(&app->view), distance));
 }
 
 static bool run_cursor(App *app, const Args *args, Result *result, Error *error)
@@ -36,6 +32,10 @@ static bool run_cursor(App *app, const Args *args, Result *result, Error *error)
     NodeId id;
     if (motion >= 0 && view->title)
         scroll_page(view, (Motion)motion);
+    else if (motion >= 0 && view->drawer.open)
+        browser_move(app, (Motion)motion);
+    else if (!app->engine)
+        return fail(error, "there is no tree here");
     else if (motion >= 0 && view->list_events)
         move_in_time(app, (Motion)motion);
     else if (motion >= 0)
@@ -65,10 +65,18 @@ static void list_marks(const History *history, cJSON *json)
 
 static bool run_view(App *app, const Args *args, Result *result, Error *error)
 {
+    int tray = string_index(tray_names, args->word);
     bool events = string_equal(args->word, "events");
-    if (!events && !string_equal(args->word, "tree"))
-        return fail(error, "no view `%s`; there are tree and events", args->word);
+    if (tray < 0 && !events && !string_equal(args->word, "tree"))
+        return fail(error, "no view `%s`; there are tree, events, memory, bank and review",
+                    args->word);
+    if (!app->engine && tray <= TRAY_SEARCH)
+        return fail(error, "that view needs a search, and this is the bank alone");
+    if (tray >= 0)
+        return browse_tray(app, (Tray)tray, result, error) && browse_print(app, result, error);
+
     view_close_page(&app->view);
+    app->view.drawer.open = false;
     app->view.list_events = events;
     if (events && result->json)
         list_marks(&app->history, result->json);
@@ -87,6 +95,9 @@ static bool run_follow(App *app, const Args *args, Result *result, Error *error)
 
 static bool run_pane(App *app, const Args *args, Result *result, Error *error)
 {
+    Tray next = (app->view.drawer.tray + 1) % TRAY_COUNT;
+    if (app->view.drawer.open)
+        return browse_tray(app, app->engine ? next : MAX_OF(next, TRAY_BANK), result, error);
     if (screen_has_tabs(&app->view))
         app->view.tab = (app->view.tab + 1) % TAB_COUNT;
     else
@@ -102,10 +113,18 @@ static bool run_raw(App *app, const Args *args, Result *result, Error *error)
     return true;
 }
 
+/* One layer at a time: a page, the marks, a query, and then the view itself. */
 static bool run_close(App *app, const Args *args, Result *result, Error *error)
 {
-    app->view.list_events &= app->view.title != NULL;
-    view_close_page(&app->view);
+    View *view = &app->view;
+    if (view->title)
+        view_close_page(view);
+    else if (view->drawer.open && app->browser.marks.count)
+        app->browser.marks.count = 0;
+    else if (view->drawer.open && app->browser.query)
+        return browser_set_query(app, NULL, error);
+    else if (app->engine)
+        view->list_events = view->drawer.open = false;
     return true;
 }
 
@@ -116,7 +135,7 @@ static bool run_type(App *app, const Args *args, Result *result, Error *error)
         return fail(error, "type opens the screen's prompt, and there is no screen");
     Text text = {0};
     text_add(&text, args->rest ? args->rest : "");
-    if (string_ends(text.data, " .")) {
+    if (string_ends(text.data, " .") && !app->view.drawer.open) {
         text_truncate(&text, text.length - 1);
         text_addf(&text, "%u", app->view.cursor);
     }
@@ -130,12 +149,15 @@ const CommandRow view_commands[] = {
     {"cursor", "WHERE",
      "go to a node, or up, down, left, right, previous, next, page-up, "
      "page-down, top, bottom or best",
-     run_cursor, .quiet = true},
-    {"view", "NAME", "show the tree, or the events with their timeline", run_view, .quiet = true},
+     run_cursor, .quiet = true, .alone = true},
+    {"view", "NAME", "show the tree, the events, or the memory, bank or review queue", run_view,
+     .quiet = true, .alone = true},
     {"follow", "", "make the cursor follow the search, or stop", run_follow},
-    {"pane", "", "on a small screen, show the next pane", run_pane, .quiet = true},
+    {"pane", "", "show the next pane, or the next tray of the Memory view", run_pane, .quiet = true,
+     .alone = true},
     {"raw", "", "show LaTeX as it was written, or as plain mathematics again", run_raw},
-    {"close", "", "go back from a page to the tree", run_close, .quiet = true},
-    {"type", "[TEXT]", "open the prompt, with this much typed", run_type, .quiet = true},
+    {"close", "", "go back from a page to the tree", run_close, .quiet = true, .alone = true},
+    {"type", "[TEXT]", "open the prompt, with this much typed", run_type, .quiet = true,
+     .alone = true},
     {NULL},
 };

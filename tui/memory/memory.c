@@ -3,6 +3,7 @@
 
 #include "search/base/words.h"
 #include "tui/subcommands.h"
+#include "tui/terminal.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -103,6 +104,10 @@ int memory_run(Invocation *invocation, Error *error)
         print_help();
         return EXIT_DONE;
     }
+    if (!invocation->operands.count && !invocation->plain && !invocation->json &&
+        terminal_is_capable())
+        return check_flags(invocation, "", " --set ", error) ? explore_bank(invocation, error)
+                                                             : EXIT_ON_ERROR;
     const VerbRow *verb = verb_find(name, error);
     return verb && run_verb(verb, invocation, error) ? EXIT_DONE : EXIT_ON_ERROR;
 }

@@ -1,16 +1,12 @@
 /* `prism memory add` and `edit`. Each is one batch, and speaks only once that
  * is stored. */
-#include "search/base/path.h"
 #include "sessions/bank/form.h"
-#include "sessions/textfile.h"
 #include "tui/editor.h"
 #include "tui/memory/memory.h"
 #include "tui/output.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 static const char *flag_value(const Invocation *invocation, const char *name)
 {
@@ -98,44 +94,6 @@ bool memory_add(Errand *errand, Error *error)
     return ok;
 }
 
-/* Adds to the error where the form is, so that nothing typed is lost. */
-static void rescue(const Text *form, Error *error)
-{
-    char *name = string_format("drafts/entry-%jd-%d.txt", (intmax_t)time(NULL), getpid());
-    char *path = path_in(PLACE_STATE, name);
-    Error lesser;
-    if (path_make_parents(path, &lesser) && textfile_write(path, form, &lesser))
-        error_set(error, error->kind, "%s; what you typed is in %s", error->message, path);
-    else
-        output_notice("what you typed:\n%s", text_string(form));
-    free(path);
-    free(name);
-}
-
-/* At a terminal, a form with a mistake comes back until it is right or is left as it was. */
-static bool fill_form(const Card *card, Text *form, Error *error)
-{
-    Text shown = {0}, typed = {0};
-    Card trial = card_copy(card);
-    form_write(&shown, card);
-    bool ok = false, again = true;
-    for (; again && editor_run(shown.data, &typed, error); text_clear(&typed)) {
-        text_clear(form);
-        text_addf(form, "%s\n", text_string(&typed));
-        ok = form_read(form->data, &trial, error);
-        text_trim(&shown);
-        again = !ok && isatty(STDIN_FILENO) && !string_equal(shown.data, typed.data);
-        text_clear(&shown);
-        if (again) /* in place of the first comment, so that the lines keep their numbers */
-            text_addf(&shown, "# %s\n%s", error->message,
-                      *form->data == '#' ? strchr(form->data, '\n') + 1 : form->data);
-    }
-    text_free(&typed);
-    text_free(&shown);
-    card_free(&trial);
-    return ok;
-}
-
 /* `seen` is the card as the form showed it; or without a form, only its number matters. */
 static bool store_edit(const Errand *errand, const Card *seen, const char *form, Card *card,
                        Error *error)
@@ -159,12 +117,13 @@ bool memory_edit(Errand *errand, Error *error)
     Batch batch = 0;
     bool ok =
         errand_card(errand, errand->operands[0], &seen, error) &&
-        (by_flags || fill_form(&seen, &form, error)) && bank_begin(errand->bank, "edit", error) &&
+        (by_flags || editor_fill_form(&seen, &form, error)) &&
+        bank_begin(errand->bank, "edit", error) &&
         bank_end(errand->bank, store_edit(errand, &seen, form.data, &card, error), &batch, error);
     if (ok)
         errand_print(errand, &card, batch ? "edited" : "unchanged");
     else if (form.length)
-        rescue(&form, error);
+        editor_rescue(&form, error);
     text_free(&form);
     card_free(&card);
     card_free(&seen);
