@@ -143,28 +143,51 @@ static bool in_conflict(const Card *a, const Card *b)
             likeness_of(example_of(a), example_of(b)) >= NEARLY_THE_SAME);
 }
 
-/* A few cards of kind ?2 with the mark ?1: from the card's place and from all, then from any. */
-#define MARKED(mark) "SELECT number FROM cards WHERE acts > 0 AND kind = ?2 AND " mark " = ?1"
-#define A_FEW(mark)                                                            \
-    "SELECT * FROM (" MARKED(mark) " AND place IN (?3, ?4) LIMIT 8) UNION ALL" \
-                                   " SELECT * FROM (" MARKED(mark) " LIMIT 8)"
+static Kind opposite_of(const Card *card)
+{
+    return card->kind == KIND_FALLACY ? KIND_HEURISTIC : KIND_FALLACY;
+}
+
+#define MARKED(mark)                                                        \
+    "SELECT number FROM cards WHERE acts > 0 AND " mark " = ? AND kind = ?" \
+    " AND place BETWEEN ? AND ? LIMIT ?"
+
+/* If more cards have the mark than are worth reading, those of the card's place and of all places
+ * are still among them. */
+static void add_marked(Bank *bank, const char *sql, uint64_t mark, const Card *card,
+                       NumberList *numbers)
+{
+    size_t before = numbers->count;
+    int64_t own = bank_place_of(card), all = bank_place_of(&(Card){.scope = SCOPE_ALL});
+    const int64_t places[][2] = {{INT64_MIN, INT64_MAX}, {own, own}, {all, all}};
+    for (size_t i = 0; i < COUNT_OF(places) && (!i || numbers->count >= before + SHORTLIST); i++)
+        sql_list(bank, numbers, sql, INT(mark), INT(opposite_of(card)), INT(places[i][0]),
+                 INT(places[i][1]), INT(SHORTLIST));
+}
+
+/* One seek for each case, since IN would build a table every time. */
+static bool has_any(Bank *bank, Kind kind)
+{
+    for (int doubt = DOUBT_NONE; doubt <= DOUBT_MISFIRES; doubt++)
+        for (int status = STATUS_CANDIDATE; status <= STATUS_CONFIRMED; status++)
+            if (sql_run(bank,
+                        "SELECT 1 FROM cards WHERE standing = 0 AND status = ? AND doubt = ?"
+                        " AND kind = ? LIMIT 1",
+                        INT(status), INT(doubt), INT(kind)))
+                return true;
+    return false;
+}
 
 static void add_suspects(Bank *bank, const Card *card, NumberList *numbers)
 {
     static const char *const of_kind[] = {"acts > 0 AND kind = 0", "acts > 0 AND kind = 1"};
-    Kind opposite = card->kind == KIND_FALLACY ? KIND_HEURISTIC : KIND_FALLACY;
-    if (!sql_run(bank,
-                 "SELECT 1 FROM cards WHERE standing = 0 AND status IN (0, 1)"
-                 " AND doubt IN (0, 1, 2) AND kind = ? LIMIT 1",
-                 INT(opposite)))
+    Kind opposite = opposite_of(card);
+    if (!has_any(bank, opposite))
         return;
     Marks marks = manager_marks(card);
-    int64_t own = bank_place_of(card), all = bank_place_of(&(Card){.scope = SCOPE_ALL});
     if (marks.claim)
-        sql_list(bank, numbers, A_FEW("claim != 0 AND claim"), INT(marks.claim), INT(opposite),
-                 INT(own), INT(all));
-    sql_list(bank, numbers, A_FEW("wording"), INT(marks.wording), INT(opposite), INT(own),
-             INT(all));
+        add_marked(bank, MARKED("claim != 0 AND claim"), marks.claim, card, numbers);
+    add_marked(bank, MARKED("wording"), marks.wording, card, numbers);
     add_likely(bank, card->text, of_kind[opposite], numbers);
     if (!string_equal(example_of(card), card->text))
         add_likely(bank, example_of(card), of_kind[opposite], numbers);
