@@ -21,7 +21,8 @@ class Embedder(PrismTest):
         self.assertIn("256 numbers", self.doctor("--url", main.url, "--embed", "scripted")["embed"])
         self.doctor("--url", main.url, "--embed", f"@{other.url}")
         self.assertEqual(other.keys, {""})
-        self.write("config/prism/config", f"embed = @{other.url}\nembed-key-variable = OTHER_KEY\n")
+        config = f"set embed @{other.url}\nset embed-key-variable OTHER_KEY\n"
+        self.write("config/prism/config", config)
         self.assertIn(other.url, self.doctor()["embed"])
         self.assertEqual(other.keys, {"", "other"})
 
