@@ -24,7 +24,8 @@ LIBRARY_SOURCES := $(call sources_in,search sessions render)
 PROGRAM_SOURCES := $(call sources_in,tui)
 TEST_SOURCES := $(wildcard tests/unit/*_test.c)
 SUPPORT_SOURCES := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
-SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES)
+BENCH_SOURCES := $(wildcard tests/bench/*.c)
+SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES) $(BENCH_SOURCES)
 HEADERS := $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 WEB_SOURCES := $(wildcard render/web/page.*)
@@ -38,8 +39,8 @@ PUZZLE := 4 7 9 11 = 24
 PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning and 16 in the \
 	afternoon. How many rolls are left?
 
-.PHONY: all run run-llm test test-address test-thread bench lint format install uninstall clean \
-	help programs libraries tidy
+.PHONY: all run run-llm test test-address test-thread bench bench-bank lint format install \
+	uninstall clean help programs libraries tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -73,12 +74,16 @@ test-thread: ## the tests under ThreadSanitizer
 bench: all ## compare the methods on puzzles (PUZZLES=FILE for your own)
 	@python3 tests/bench/puzzles.py $(BUILD)/prism $(PUZZLES)
 
+bench-bank: $(BUILD)/tests/bench/bank ## measure a bank of 100,000 entries (TRACES=FOLDER for real text)
+	@rm -f $(BUILD)/bench-bank.db
+	@$< $(BUILD)/bench-bank.db $(or $(TRACES),$(addsuffix /traces,$(PRISM_TEST_DATA)))
+
 lint: ## check the code, the scripts and the manual
 	@.ci/packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(filter %.js,$(WEB_SOURCES))
 	shellcheck $(SHELL_SCRIPTS)
 	mandoc -Tlint -Wwarning man/*
-	@$(SUBMAKE) -s programs BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
+	@$(SUBMAKE) -s programs $(BUILD)/strict/tests/bench/bank BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
 	@$(SUBMAKE) -s $(VENV)/ready
 	$(VENV)/bin/ruff check -q --no-cache .ci tests
 	$(VENV)/bin/ruff format -q --no-cache --check .ci tests
@@ -97,7 +102,7 @@ install: all ## install under PREFIX, within DESTDIR
 
 uninstall: ## remove what install put there
 	cd '$(DESTDIR)$(PREFIX)' && rm -rf bin/prism share/prism share/man/man1/prism.1 \
-		share/man/man5/prism-session.5
+		share/man/man5/prism-session.5 share/man/man5/prism-bank.5
 
 clean: ## remove the build folder
 	rm -rf $(BUILD)
@@ -117,6 +122,9 @@ $(BUILD)/prism: $(call objects_of,$(PROGRAM_SOURCES) $(LIBRARY_SOURCES))
 
 $(BUILD)/tests/unit/%_test: $(call objects_of,tests/unit/%_test.c $(SUPPORT_SOURCES) $(LIBRARY_SOURCES))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LINK_LIBRARIES)
+
+$(BUILD)/tests/bench/bank: $(call objects_of,$(BENCH_SOURCES) $(LIBRARY_SOURCES))
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_LIBRARIES)
 
 $(BUILD)/%.o: %.c | libraries
 	@mkdir -p $(@D)

@@ -97,7 +97,8 @@ static void add_phrase(Text *source, const char *phrase)
             text_add(source, is_digit(*at) ? "(?<!\\d)(?<!\\d[.,])" : is_letter(*at) ? "\\b" : "");
         else if (wordy && joined)
             text_add(source, is_space(at[-1]) ? "\\s+" : "");
-        else
+        else if (is_space(at[-1]) ||
+                 !(strchr(".,", wordy ? last : *at) && (is_digit(last) || is_digit(*at))))
             text_add(source, "\\s*");
         text_addf(source, wordy ? "%c" : "\\%c", *at);
     }

@@ -210,6 +210,13 @@ static int compare_groups(const void *first, const void *second)
     return (a->group > b->group) - (a->group < b->group);
 }
 
+/* One that was written by hand was seen once, by whoever wrote it. */
+static int64_t times_seen(Row *row)
+{
+    int64_t seen = within_limits(row_integer(row, 1));
+    return MAX_OF(seen, 1);
+}
+
 #define GROUPED "SELECT number, seen, cluster FROM cards INDEXED BY candidates WHERE acts = 1"
 
 static void add_candidates(Bank *bank, NumberList *numbers)
@@ -221,7 +228,7 @@ static void add_candidates(Bank *bank, NumberList *numbers)
         if (!groups.count || groups.at[groups.count - 1].group != row_integer(row, 2))
             VEC_PUSH(&groups, (Group){row_integer(row, 2), .start = members.count});
         Group *group = &groups.at[groups.count - 1];
-        group->seen = within_limits(group->seen + within_limits(row_integer(row, 1)));
+        group->seen = within_limits(group->seen + times_seen(row));
         group->count++;
         VEC_PUSH(&members, row_integer(row, 0));
     }
@@ -252,7 +259,7 @@ bool bank_group(Bank *bank, int64_t group, NumberList *numbers, int64_t *seen, E
     Row *row = sql_query(bank, GROUPED " AND cluster = ? ORDER BY seen DESC, number", INT(group));
     while (sql_next(bank, row)) {
         VEC_PUSH(numbers, row_integer(row, 0));
-        *seen = within_limits(*seen + within_limits(row_integer(row, 1)));
+        *seen = within_limits(*seen + times_seen(row));
     }
     return bank_leave(bank, error);
 }
