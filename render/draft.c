@@ -2,6 +2,7 @@
 
 #include "render/pieces.h"
 #include "search/base/utf8.h"
+#include "search/base/words.h"
 #include "search/cards/verdict.h"
 
 #include <string.h>
@@ -110,6 +111,28 @@ static void add_hit(Page *page, const State *state, NodeId id, Verdict verdict, 
     page_addf(page, STYLE_DIM, "#%-5u", id);
     page_add_node_text(page, STYLE_PLAIN, state, id, false, true);
     page_end_line(page);
+}
+
+void report_own_step(Page *page, const State *state, const Card *card, NodeId id)
+{
+    const Quote *quote = card->evidence.at;
+    Verdict *verdicts = verdicts_find(state, &(NodeList){&id, 1});
+    if (quote->reason && !string_equal(quote->reason, card->text)) {
+        page_addf(page, STYLE_DIM, "Of #%u it was said: ", id);
+        page_add_clipped(page, STYLE_DIM, quote->reason);
+        page_end_line(page);
+    }
+    if (card->cue && card->kind == KIND_FALLACY && words_key(card->text) == words_key(quote->step))
+        page_add(page, STYLE_USER,
+                 "Type what is wrong: a model that is shown the step tends to copy it.\n");
+    if (card->effect == EFFECT_PRUNE)
+        page_addf(page, STYLE_PLAIN, "Saving prunes #%u. ", id);
+    if (is_harmed(card, verdicts[id]))
+        page_addf(page, STYLE_BAD, "Warning: #%u is %s.\n", id,
+                  verdicts[id] == VERDICT_WRONG   ? "wrong"
+                  : verdicts[id] == VERDICT_RIGHT ? "on a correct path"
+                                                  : "on the way to the leading answer");
+    free(verdicts);
 }
 
 size_t report_preview(Page *page, const State *state, const Card *card, const NodeList *hits)

@@ -19,6 +19,8 @@ bool app_ask(App *app, Command command, Error *error)
         cards_free(&command.cards);
         return false;
     }
+    if (starts)
+        banking_catch_up(app);
     engine_send(app->engine, &command);
     app->asked = true;
     app->watches = starts && app->current.scripted;

@@ -6,14 +6,13 @@
 #include "tui/flags.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <unistd.h>
 
 bool banking_open(App *app, const Invocation *invocation, Error *error)
 {
     Banking *banking = &app->banking;
     banking->learn = invocation->learn;
-    VEC_EACH(tag, &invocation->tags)
-        VEC_PUSH(&banking->tags, *tag);
     VEC_PUSH(&banking->tags, NULL);
     if (invocation->no_bank || (banking->bank = preferences_open_bank(&app->preferences, error)))
         return true;
@@ -22,10 +21,22 @@ bool banking_open(App *app, const Invocation *invocation, Error *error)
     return false;
 }
 
+/* A session may hold anything, so what is no tag is left out. */
+static void take_tags(Banking *banking, const char *list)
+{
+    Error unfit;
+    banking->tags.count = 0;
+    for (char *rest = banking->tag_text = alloc_string(list), *tag; (tag = strsep(&rest, ", "));)
+        if (tag_check(tag, &unfit))
+            VEC_PUSH(&banking->tags, tag);
+    VEC_PUSH(&banking->tags, NULL);
+}
+
 bool banking_stock(App *app, const char *problem, const Options *options, bool worded, Error *error)
 {
     Banking *banking = &app->banking;
     Census census;
+    take_tags(banking, options->tags);
     if (!banking->bank)
         return true;
     if (!bank_census(banking->bank, &(Reach){problem, banking->tags.at, banking->learn}, &census,
@@ -48,9 +59,31 @@ bool banking_stock(App *app, const char *problem, const Options *options, bool w
     return true;
 }
 
+void banking_catch_up(App *app)
+{
+    Banking *banking = &app->banking;
+    Command command = {.type = COMMAND_BANK};
+    Error reported_later;
+    if (!banking->bank || banking->caught_up)
+        return;
+    banking->caught_up = true;
+    VEC_EACH(entry, &app->live.memory.entries) {
+        Card card;
+        int64_t number = 0;
+        if (entry->uid && entry->scope && !entry->altered && !entry->forgotten &&
+            bank_find_uid(banking->bank, entry->uid, &number, &reported_later) && number &&
+            bank_get(banking->bank, number, &card, &reported_later)) {
+            card.number = 0;
+            VEC_PUSH(&command.cards, card);
+        }
+    }
+    if (command.cards.count)
+        app_tell(app, command);
+}
+
 char *banking_session(const App *app)
 {
-    const char *path = session_path(app->session);
+    const char *path = app->banking.visiting ? app->banking.visiting : session_path(app->session);
     return path ? realpath(path, NULL) : NULL;
 }
 
@@ -121,7 +154,7 @@ static bool note_uses(App *app, const char *session, Error *error)
 /* A bank that cannot take the counts, being read-only or busy, is no reason to fail a search. */
 bool banking_settle(App *app, Text *news, Error *error)
 {
-    if (!app->banking.bank)
+    if (!app->banking.bank || app->banking.visiting)
         return true;
     Error ignored;
     char *session = banking_session(app);
@@ -156,6 +189,7 @@ void banking_close(App *app)
     drop(&banking->undone);
     free(banking->label);
     free(banking->source);
+    free(banking->tag_text);
 }
 
 bool banking_begin(App *app, const char *label, Error *error)
@@ -175,6 +209,7 @@ static bool tell_search(App *app, Batch batch, const CardList *kept, Error *erro
     Text label = {0};
     bool ok = !batch || bank_describe_batch(bank, batch, &label, &numbers, error);
     text_free(&label);
+    app->browser.wanted = numbers.count ? numbers.at[0] : 0;
     for (size_t i = 0; kept && i < kept->count; i++)
         VEC_PUSH(&cards, card_copy(&kept->at[i]));
     for (size_t i = 0; ok && !kept && app->engine && i < numbers.count; i++) {

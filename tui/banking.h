@@ -19,9 +19,11 @@ typedef struct {
     Bank *bank; /* NULL under --no-bank */
     Lookup *lookup;
     VEC(const char *) tags; /* NULL after the last */
+    char *tag_text;
     bool learn;
-    bool stocked;
-    int64_t loaded; /* the entries that bore on the problem at the start */
+    bool stocked, caught_up;
+    const char *visiting; /* the session of which this search is a copy to look at, or NULL */
+    int64_t loaded;       /* the entries that bore on the problem at the start */
     DeedList done, undone;
     char *label;       /* of the change under way */
     EntryId inherited; /* how many entries the session had when it was opened */
@@ -35,6 +37,9 @@ bool banking_open(App *app, const struct Invocation *invocation, Error *error);
 /* Readies the bank for a search, and says what it holds for that. */
 bool banking_stock(App *app, const char *problem, const Options *options, bool worded,
                    Error *error);
+
+/* Tells a resumed search, once, what has become of the cards that it holds copies of. */
+void banking_catch_up(App *app);
 
 /* Stores what the search has done with the bank's entries and, under --learn, what it has learnt.
  * Adds to `news` if there were new candidates. Doing it again stores nothing twice. */

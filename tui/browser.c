@@ -119,6 +119,8 @@ bool browser_refresh(App *app, Error *error)
         return true;
 
     int64_t chosen = browser->numbers.count ? browser->numbers.at[drawer->cursor] : 0;
+    chosen = browser->wanted && drawer->tray != TRAY_SEARCH ? browser->wanted : chosen;
+    browser->wanted = 0;
     browser->numbers.count = 0;
     browser->generation = generation;
     browser->position = position;

@@ -12,7 +12,8 @@ typedef struct {
     NodeId node; /* only the entries that touched it; the root for all */
 
     NumberList numbers, marks;
-    bool listed; /* `numbers` holds, if these two do */
+    int64_t wanted; /* the card that the cursor is to go to, if it is listed; or 0 */
+    bool listed;    /* `numbers` holds, if these two do */
     uint64_t generation;
     size_t position;
 

@@ -142,15 +142,13 @@ static void overwrite(Card *known, const Card *card)
             card_set(known, *field, card_get(card, *field), &never);
     if (card->matcher == MATCHER_LIKENESS && string_equal(card->match, card->text))
         card_set(known, "match", "", &never);
-    if (string_equal(card->scope, SCOPE_PROBLEM))
-        card_set(known, "problem", card->problem, &never);
     known->key = card->key;
     VEC_EACH(quote, &card->evidence)
         card_quote(known, quote);
 }
 
-/* Afterwards `card` is as the bank has it. What it has done here is counted when the search ends.
- */
+/* Afterwards `card` is as the bank has it. What it has done here is counted when the search
+ * ends. An entry that was not changed here leaves its card's words alone, as they may be newer. */
 static bool keep(App *app, Card *card, const char *scope, Error *error)
 {
     Bank *bank = app->banking.bank;
@@ -158,7 +156,7 @@ static bool keep(App *app, Card *card, const char *scope, Error *error)
     int64_t number = 0;
     if (entry->forgotten && !entry->evicted)
         return fail(error, "%s has been forgotten", pick_name(card, false).text);
-    card->status = card->status == STATUS_MUTED ? STATUS_MUTED : STATUS_CONFIRMED;
+    card->status = STATUS_CONFIRMED;
     card->record = (Record){.seen = entry->seen};
     card->number = card->other = card->doubt = 0;
     if ((scope && !card_set(card, "scope", scope, error)) ||
@@ -171,7 +169,14 @@ static bool keep(App *app, Card *card, const char *scope, Error *error)
     if (number && !bank_get(bank, number, &known, error))
         return false;
     if (number) {
-        overwrite(&known, card);
+        bool newer = string_equal(known.uid, card->uid) && entry->scope && !entry->altered;
+        if (!newer)
+            overwrite(&known, card);
+        known.status = STATUS_CONFIRMED;
+        if (!newer || scope)
+            card_set(&known, "scope", card->scope, error);
+        if (string_equal(known.scope, SCOPE_PROBLEM) && (!newer || scope))
+            card_set(&known, "problem", card->problem, error);
         card_free(card);
         *card = known;
     }

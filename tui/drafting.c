@@ -29,7 +29,8 @@ static Card finished(const Drafting *drafting)
 
 static bool check(const App *app, const Card *card, Error *error)
 {
-    return app->drafting.banked ? card_check(card, error) : curating_check(app, card, error);
+    bool of_this_search = app->engine && !(app->drafting.banked && card->number);
+    return (of_this_search ? curating_check(app, card, error) : card_check(card, error));
 }
 
 static void write_preview(App *app, Page *page)
@@ -38,6 +39,8 @@ static void write_preview(App *app, Page *page)
     NodeList hits = {0};
     Error error;
     page_clear(page);
+    if (!card.number && app->drafting.node)
+        report_own_step(page, app->state, &card, app->drafting.node);
     if (!check(app, &card, &error))
         page_addf(page, STYLE_BAD, "Not ready: %s.\n", error.message);
     else if (card.matcher == MATCHER_NONE)
@@ -282,6 +285,24 @@ static bool store(App *app, Picks *picks, Result *result, Error *error)
     return true;
 }
 
+/* If the card has changed under the form, what is typed stays, and a second try replaces it. */
+static void rebase(App *app, Error *error)
+{
+    Card *card = &app->drafting.card, now = {0};
+    Error unread;
+    if (bank_get(app->banking.bank, card->number, &now, &unread) &&
+        now.history.count != card->history.count) {
+        fail(error, "meanwhile it was changed elsewhere, to the %s `%s`; Enter replaces that",
+             status_names[now.status], now.text);
+        Card stale = *card;
+        card->history = now.history;
+        card->evidence = now.evidence;
+        now.history = stale.history;
+        now.evidence = stale.evidence;
+    }
+    card_free(&now);
+}
+
 bool drafting_save(App *app, Result *result, Error *error)
 {
     const Drafting *drafting = &app->drafting;
@@ -304,6 +325,8 @@ bool drafting_save(App *app, Result *result, Error *error)
     }
     if (ok)
         drafting_close(app);
+    else if (picks.banked && card->number)
+        rebase(app, error);
     VEC_FREE(&hits);
     cards_free(&picks.cards);
     return ok;

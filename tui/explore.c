@@ -27,21 +27,28 @@ static void take_back_terminal(const Invocation *invocation)
     }
 }
 
-/* The other session opens as `prism open` would open it, but with no model. */
+/* The other session opens as a copy with no model, so that no slip of a key changes it. */
 static void take_detour(App *app, const Invocation *invocation)
 {
     Invocation plain = {invocation->subcommand, .no_bank = !app->banking.bank, .looks_only = true,
+                        .destination.nowhere = true,
                         .preferences = {.bank = app->preferences.bank,
                                         .author = app->preferences.author,
                                         .ascii = app->preferences.ascii}};
     App other;
     Error error;
-    if (app->view.running)
-        app_tell(app, (Command){.type = COMMAND_PAUSE});
     page_clear(&app->view.message);
+    if (app->view.running) {
+        app_tell(app, (Command){.type = COMMAND_PAUSE});
+        text_add(&app->notice, "the search was paused while you were away");
+    }
     if (launch_saved(&other, &plain, app->detour.session, &error)) {
         text_clear(&other.notice);
-        text_add(&other.notice, "This is the search where that step was. q goes back.");
+        text_add(&other.notice,
+                 "A copy of the search where that step was. ] goes on; q goes back.");
+        other.banking.visiting = app->detour.session;
+        other.browser.visited = string_copy(app->browser.visited);
+        other.browser.visit = app->browser.visit;
         app_arrange(&other, "cursor %u", app->detour.node);
         for (explorer_run(&other); other.detour.session; explorer_run(&other))
             take_detour(&other, invocation);

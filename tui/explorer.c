@@ -122,6 +122,13 @@ static bool is_leaving(const App *app)
     return app->quitting || app->detour.session;
 }
 
+/* Whether the screen can change with no news: a call's seconds, or a bank that others write. */
+static bool is_ticking(const App *app)
+{
+    const Drawer *drawer = &app->view.drawer;
+    return app->view.pending.count || (drawer->open && drawer->tray != TRAY_SEARCH);
+}
+
 /* A key may open the prompt, which changes what the next one means, so each waits for the last. */
 static bool read_keys(App *app)
 {
@@ -215,7 +222,7 @@ void explorer_run(App *app)
             keyed = app->asked;
         }
         if (!is_leaving(app))
-            stale |= wait_for_news(app, stale || app->view.pending.count ? (int)due : -1);
+            stale |= wait_for_news(app, stale || is_ticking(app) ? (int)due : -1);
     }
     drafting_close(app);
     prompt_end();

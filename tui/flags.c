@@ -176,6 +176,7 @@ static bool take(Invocation *invocation, const Flag *flag, char *value, Error *e
         return take_pair(invocation, flag, value, error);
     case FLAG_TAG:
         VEC_PUSH(&invocation->tags, value);
+        text_addf(&invocation->tag_list, "%s%s", invocation->tag_list.length ? "," : "", value);
         return tag_check(value, error);
     case FLAG_CARD:
         VEC_PUSH(&invocation->card, (Setting){flag->name + 2, value});
@@ -266,6 +267,8 @@ bool flags_parse(int argc, char **argv, Invocation *invocation, Error *error)
             return false;
         }
     }
+    if (invocation->tags.count)
+        VEC_PUSH(&invocation->settings, (Setting){"tags", invocation->tag_list.data});
     return invocation->help || invocation->version || check(invocation, error);
 }
 
@@ -295,6 +298,7 @@ void invocation_free(Invocation *invocation)
     VEC_FREE(&invocation->openings);
     VEC_FREE(&invocation->given);
     VEC_FREE(&invocation->tags);
+    text_free(&invocation->tag_list);
     VEC_FREE(&invocation->card);
     VEC_FREE(&invocation->batch.wheres);
 }

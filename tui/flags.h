@@ -52,6 +52,7 @@ struct Invocation {
     BatchFlags batch;
     VEC(const char *) given; /* the names of the flags */
     VEC(const char *) tags;
+    Text tag_list;    /* the same, between commas */
     SettingList card; /* fields of a card, such as --kind, by their names without the dashes */
     const char *sort, *format;
     bool no_bank, learn;

@@ -102,7 +102,7 @@ static const Overlay memory_keys[] = {
     {"/", "type memory", "search", "search and filter"},
     {"m", "mute .", "mute", "mute it"},
     {"x", "forget .", "delete", "delete it"},
-    {"o", "evidence .", "evidence", "go to its steps, one by one"},
+    {"]", "evidence .", "evidence", "go to its steps, one by one"},
     {"u", "undo", "undo"},
     {"t", "type tag .", "tag", "set its scope: a tag, all or problem"},
     {"n", "draft", "new", "write a new entry"},
@@ -118,8 +118,7 @@ static const Overlay memory_keys[] = {
 };
 
 /* The commands whose own keys still work in the Memory view. */
-static const char *const drawer_commands[] = {"cursor ", "pane", "close",
-                                              "redo",    "help", "evidence"};
+static const char *const drawer_commands[] = {"cursor ", "pane", "close", "redo", "help"};
 
 static const char *const named_keys[] = {
     "Space", "Enter", "Tab",  "Esc",  "Backspace", "Delete", "Up",  "Down", "Left",

@@ -124,7 +124,13 @@ static bool add_word(App *app, Picks *picks, const char *word, Error *error)
     char letter = strchr("bfh", to_lower(*word)) ? to_lower(*word) : 0;
     if (!string_to_integer(word + (letter != 0), &number))
         return fail(error, "`%s` is not an entry; give its number, as 3, F3 or B12", word);
-    return add(app, picks, letter == 'b' || !app->engine, number, error);
+    if (!add(app, picks, letter == 'b' || !app->engine, number, error))
+        return false;
+    const Card *card = &picks->cards.at[picks->cards.count - 1];
+    if (letter && letter != 'b' && card->number == number && letter != *kind_names[card->kind])
+        return fail(error, "there is no %s; that number is %s", word,
+                    pick_name(card, picks->banked).text);
+    return true;
 }
 
 bool picks_parse(App *app, const char *words, Picks *picks, Error *error)

@@ -81,7 +81,9 @@ Card card_from_step(const State *state, NodeId id, const char *session)
 {
     Quote quote = quote_of(state, id, session);
     Text lesson = {0};
-    words_add_line(&lesson, quote.reason ? quote.reason : quote.step, LESSON_BYTES);
+    const Node *node = tree_node(&state->tree, id);
+    bool blames = quote.reason && (node->label == LABEL_WRONG || node->score <= SCORE_ONE / 2);
+    words_add_line(&lesson, blames ? quote.reason : quote.step, LESSON_BYTES);
     Card card = card_about(state, KIND_FALLACY, text_string(&lesson));
     text_free(&lesson);
     card_aim(&card, MATCHER_STEP, state, id);

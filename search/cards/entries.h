@@ -12,7 +12,8 @@ Quote quote_of(const State *state, NodeId id, const char *session);
 Card card_from_entry(const State *state, const Entry *entry, const char *session);
 
 /* A fallacy of the user's that prunes one step after the same steps. Its lesson is the reason that
- * a labeller or a scorer gave against the step, or else the step itself. */
+ * a labeller or a scorer gave against the step; if they had none, or only praise, the step itself.
+ */
 Card card_from_step(const State *state, NodeId id, const char *session);
 
 /* Completes the card of an entry, at the cost of a look at every node: quotes more of the steps

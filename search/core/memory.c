@@ -96,6 +96,7 @@ static void revise(Entry *entry, const Event *event)
     entry->effect = event->learnt.effect;
     entry->status = event->learnt.status;
     entry->lent = event->learnt.lent;
+    entry->altered = event->type == EVENT_REVISE && !event->learnt.scope && !entry->lent;
     entry->match = event->learnt.match;
     entry->key = event->learnt.key;
     entry->bias = event->value;

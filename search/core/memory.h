@@ -15,6 +15,7 @@ typedef struct {
     Status status;
     const char *uid;   /* of its card, if it has ever been in a bank; else NULL */
     const char *scope; /* that card's, if it is in the bank now; else NULL */
+    bool altered;      /* the user has changed it since it and its card last agreed */
     bool lent;         /* the bank does its matching, and offers it as a cue */
 
     /* An entry that has `match`, or is lent, matches as its card would. Any other is found by

@@ -61,6 +61,8 @@ const Option option_table[] = {
      "the most learnt entries; past it the least useful is evicted"},
     {"cue-tokens", INTEGER(cue_tokens, 0, 1e6), "120",
      "the room in a prompt for learnt entries; your own always go in"},
+    {"tags", WORD(tags), "(none)",
+     "the problem's tags, between commas, as --tag gave them"},
     {"bank-cues", INTEGER(bank_cues, 0, 100), "4",
      "the most entries of the bank in one prompt"},
     {"bank-tokens", INTEGER(bank_tokens, 0, 1e6), "300",

@@ -7,10 +7,10 @@
 
 typedef enum { THINK_OFF, THINK_ON, THINK_STEPS } Think;
 
-enum { OPTION_COUNT = 40 };
+enum { OPTION_COUNT = 41 };
 
 typedef struct {
-    const char *method, *prm;
+    const char *method, *prm, *tags;
     int64_t rollouts, parallel, seed, settle, max_calls, max_tokens, max_seconds;
     double c;
     int64_t depth, branch, max_expansions, transpositions;

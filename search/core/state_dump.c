@@ -33,9 +33,9 @@ static void dump_entry(const Entry *entry, Text *text)
               entry_letter(entry), entry->id, origin_names[entry->origin],
               matcher_names[entry->matcher], effect_names[entry->effect], entry->key, entry->bias,
               entry->node, entry->cue, entry->forgotten);
-    text_addf(text, "%d%d %s uid %s scope %s match %s", entry->evicted, entry->lent,
-              status_names[entry->status], or_dash(entry->uid), or_dash(entry->scope),
-              or_dash(entry->match));
+    text_addf(text, "%d%d%d %s uid %s scope %s match %s", entry->evicted, entry->lent,
+              entry->altered, status_names[entry->status], or_dash(entry->uid),
+              or_dash(entry->scope), or_dash(entry->match));
     text_addf(text, " into %u conflict %u counts %u %u %u %u %u: %s\n", entry->distilled_into,
               entry->conflicts_with, entry->seen, entry->hits, entry->cued, entry->wins,
               entry->losses, entry->text);

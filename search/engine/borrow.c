@@ -72,6 +72,15 @@ static EntryId adopt(Engine *engine, const Card *card)
     return event.entry;
 }
 
+static bool is_stale(const Entry *entry, Event fresh)
+{
+    return entry->altered || !string_equal(entry->scope, fresh.learnt.scope) ||
+           entry->kind != fresh.learnt.kind || entry->matcher != fresh.learnt.matcher ||
+           entry->effect != fresh.learnt.effect || entry->cue != fresh.learnt.cue ||
+           entry->status != fresh.learnt.status || !string_equal(entry->text, fresh.text) ||
+           !string_equal(entry->match, fresh.learnt.match);
+}
+
 /* Brings an entry up to date with its card. One that is out of reach is as good as muted. */
 static void refresh(Engine *engine, Entry before, const Card *card)
 {
@@ -81,16 +90,10 @@ static void refresh(Engine *engine, Entry before, const Card *card)
     event.learnt.lent = before.lent;
     if (card->status > STATUS_MUTED || (before.lent && !card_is_in_reach(card, &reach)))
         event.learnt.status = STATUS_MUTED;
+    if (!is_stale(&before, event))
+        return;
     emit(engine, event);
     rules_reconcile(engine, before.id, &before);
-}
-
-static bool is_stale(const Entry *entry, Event fresh)
-{
-    return entry->kind != fresh.learnt.kind || entry->matcher != fresh.learnt.matcher ||
-           entry->effect != fresh.learnt.effect || entry->cue != fresh.learnt.cue ||
-           entry->status != fresh.learnt.status || !string_equal(entry->text, fresh.text) ||
-           !string_equal(entry->match, fresh.learnt.match);
 }
 
 /* The entry for a card that the bank has found; or NULL where it is switched off, or where the
@@ -105,8 +108,7 @@ static const Entry *entry_for(Engine *engine, const Card *card)
         return memory_entry(&state->memory, adopt(engine, card));
     if (!entry->lent || entry->forgotten)
         return NULL;
-    if (is_stale(entry, rules_wording(engine, card)))
-        refresh(engine, *entry, card);
+    refresh(engine, *entry, card);
     return entry;
 }
 
@@ -193,7 +195,7 @@ static void take_change(Engine *engine, const Card *card)
     Reach reach = reach_of(engine);
     engine->setup.stocked |= card_is_in_reach(card, &reach);
 
-    if (entry && !entry->lent)
+    if (entry && !entry->lent && !string_equal(entry->scope, gone ? NULL : card->scope))
         emit(engine, (Event){EVENT_KEEP, .entry = entry->id,
                              .learnt = {.uid = card->uid, .scope = gone ? NULL : card->scope}});
     if (entry && (entry->lent || !gone))

@@ -28,7 +28,7 @@ void revise_tell_of_hits(const Engine *engine, EntryId id, Text *report)
     if (entry->matcher != MATCHER_NONE)
         text_addf(report, "; it %s %zu %sstep%s here",
                   entry->effect == EFFECT_PRUNE ? "prunes" : "matches", hits.count,
-                  entry->node == NODE_ROOT ? "" : "other ", plural(hits.count));
+                  entry->node && entry->effect == EFFECT_PRUNE ? "other " : "", plural(hits.count));
 
     size_t promising = 0;
     Verdict *verdicts = verdicts_find(state, &hits);
@@ -75,8 +75,13 @@ bool revise_entries(Engine *engine, const Command *command, Text *report, Error 
         else
             revise(engine, *entry_of(engine, card), card);
     }
-    if (command->cards.count == 1 && command->cards.at->status < STATUS_MUTED)
-        revise_tell_of_hits(engine, (EntryId)command->cards.at->number, report);
+    const Entry *entry = entry_of(engine, command->cards.at);
+    bool acts = state_uses_entry(&engine->state, entry);
+    if (command->cards.count == 1 && acts)
+        revise_tell_of_hits(engine, entry->id, report);
+    if (command->cards.count == 1 && node_of(engine, entry->node)->prunes &&
+        !(acts && entry->effect == EFFECT_PRUNE))
+        text_addf(report, "; #%u stays pruned until you `restore %u`", entry->node, entry->node);
     return true;
 }
 

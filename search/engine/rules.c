@@ -28,8 +28,10 @@ static PruneReason reason_for(const Entry *entry)
 void rules_match(Engine *engine, NodeId id, const Entry *entry)
 {
     const Node *node = node_of(engine, id);
-    if (!state_uses_entry(&engine->state, entry) ||
-        memory_touch(&engine->state.tree, node, entry->id))
+    const Note *touch = memory_touch(&engine->state.tree, node, entry->id);
+    bool biases_its_own = touch && touch->type == NOTE_TAUGHT && entry->origin == ORIGIN_USER &&
+                          entry->effect == EFFECT_BIAS;
+    if (!state_uses_entry(&engine->state, entry) || (touch && !biases_its_own))
         return;
     emit(engine, (Event){EVENT_MATCH, .node = id, .entry = entry->id, .value = entry->bias});
     if (entry->effect == EFFECT_PRUNE && !node_pruned_by(node, reason_for(entry)))

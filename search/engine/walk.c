@@ -101,6 +101,10 @@ static void back_up(Engine *engine, Walk *walk)
 {
     NodeId id = walk->node;
     const Node *node = node_of(engine, id);
+    if (node_pruned_by(node, PRUNE_RULE)) { /* a 0 would outlast the rule, were that taken back */
+        walk_end(engine, walk, (Event){EVENT_ABANDON, .reason = "a rule pruned each new step"});
+        return;
+    }
     Score reward = node->prunes || node->reward == SCORE_NONE ? 0 : node->reward;
     walk_end(engine, walk, (Event){EVENT_BACKUP, .value = reward});
     learn_from_ending(engine, id);

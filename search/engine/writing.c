@@ -95,7 +95,7 @@ bool write_heuristic(Engine *engine, const Command *command, Text *report, Error
     return true;
 }
 
-/* A fallacy's own step is pruned as if by hand. Any others, the entry prunes. */
+/* An entry's own step is pruned as if by hand, and any others by the entry. */
 static EntryId file_card(Engine *engine, const Card *card, NodeId id)
 {
     Event event = rules_wording(engine, card);
@@ -104,7 +104,7 @@ static EntryId file_card(Engine *engine, const Card *card, NodeId id)
     event.node = id;
     event.learnt.origin = ORIGIN_USER;
     EntryId entry = manager_file(engine, event);
-    if (id != NODE_ROOT && card->kind == KIND_FALLACY &&
+    if (id != NODE_ROOT && card->effect == EFFECT_PRUNE &&
         !node_pruned_by(node_of(engine, id), PRUNE_USER))
         edit_withdraw(engine, id);
     rules_reconcile(engine, entry, NULL);
@@ -146,7 +146,7 @@ bool write_card(Engine *engine, const Command *command, Text *report, Error *err
     edit_begin(engine, "%s", command->text);
     EntryId id = file_card(engine, card, command->node);
     text_addf(report, "filed %c%u", entry_letter(memory_entry(&engine->state.memory, id)), id);
-    if (command->node != NODE_ROOT && card->kind == KIND_FALLACY)
+    if (command->node != NODE_ROOT && card->effect == EFFECT_PRUNE)
         text_addf(report, " and pruned #%u", command->node);
     revise_tell_of_hits(engine, id, report);
     return true;

@@ -155,6 +155,33 @@ class Searching(BankTest):
         self.assertEqual(self.ours.texts(), ["Count thrice"])
         self.assertIn("Mind the units", [entry["text"] for entry in ask("memory")["memory"]])
 
+    def resume(self):
+        return self.talk("open", "s1.jsonl", "--url", self.server.url, *self.ours.flags)
+
+    def test_a_resumed_search_keeps_its_tags_and_catches_up_with_the_bank(self):
+        self.ours.add("No sums", "--phrase", "6 + 7", "--tag", "pears")
+        self.prompts("--tag", "pears")
+        ask = self.resume()
+        self.assertEqual(ask("next")["bank_entries"], 1)
+        self.assertTrue(self.node(ask, WRONG)["pruned"])
+        ask.end()
+        self.ours("rm", "1")
+        ask = self.resume()
+        ask("step")
+        self.assertFalse(self.node(ask, WRONG)["pruned"])
+
+    def test_keeping_again_does_not_undo_a_later_edit_of_the_bank(self):
+        ask = self.search()
+        ask("inject Be neat")
+        ask("keep 1 all")
+        ask.end()
+        self.ours("edit", "1", "--text", "Be very neat")
+        ask = self.resume()
+        ask("keep 1")
+        self.assertEqual(
+            (self.ours.texts(), ask("entry 1")["text"]), (["Be very neat"], "Be very neat")
+        )
+
     def test_only_learn_writes_what_is_learnt_and_a_rejected_candidate_stays_away(self):
         def bad_sum(request):
             return "Bad. Rows are not added." if WRONG in request.text else "Fair"

@@ -123,6 +123,13 @@ class Entries(PrismTest):
         self.assertEqual(ask("show 2")["matches"], [1])
         self.assertIn("only an exact match", ask.attempt("revise 1 effect prune")["error"])
 
+    def test_a_rule_that_is_undone_leaves_no_zero_behind(self):
+        ask = self.start()
+        for command in ("forbid Idea", "run 2", "undo"):
+            ask(command)
+        self.assertEqual({node["q"] for node in ask("tree")["nodes"]}, {None})
+        self.assertEqual(ask("run 2")["answer"], "40")
+
     def test_a_draft_has_the_scorers_reason_and_what_each_matcher_would_take(self):
         ask = self.start(WRONG, RIGHT)
         ask(f"add 2 {WRONG}")
@@ -173,6 +180,7 @@ class Entries(PrismTest):
         ask("inject Count twice")
         for command, saying in (
             ("mute 7", "no entry 7"),
+            ("forget F1", "that number is H1"),
             ("mute zebra", "not an entry"),
             ("mute B1", "the bank has no entry 1"),
             ("mute .", "no entry at the cursor"),

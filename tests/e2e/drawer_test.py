@@ -37,6 +37,29 @@ class Keys(BankTest):
         screen.press("Escape")
         screen.expect("Fallacies 1 ")
 
+    def test_a_new_entry_for_the_bank_may_not_hold_this_problems_facts(self):
+        screen = self.pencils()
+        screen.press("m", "Tab", "n")
+        screen.enter("Say 185")
+        screen.expect("holds `185` from one problem")
+        screen.press("Up", "Left", "Enter")
+        screen.expect("saved B1")
+        self.assertEqual(self.ours.ask("list")[0]["scope"], "problem")
+
+    def test_a_change_from_elsewhere_loses_neither_side(self):
+        self.ours.add("Mind the units")
+        screen = self.alone()
+        screen.press("e")
+        screen.expect("Change B1")
+        self.ours("edit", "1", "--text", "Theirs")
+        screen.enter(" always")
+        screen.expect("changed elsewhere, to the confirmed `Theirs`")
+        screen.press("Enter")
+        screen.expect("saved B1")
+        self.ours.add("Count twice")
+        screen.expect("Count twice")
+        self.assertEqual(self.ours.texts(), ["Mind the units always", "Count twice"])
+
     def test_quitting_offers_to_keep(self):
         for key, kept in (("n", []), ("y", ["make 6"])):
             screen = self.explore(*PUZZLE, *self.ours.flags)
@@ -103,14 +126,14 @@ class Keys(BankTest):
         script = "next\nfallacy 2 A poor start\nkeep last\n"
         self.prism(*PUZZLE, *self.ours.flags, "--session=first.jsonl", stdin=script)
         screen = self.alone()
-        screen.press("o")
+        screen.press("]")
         screen.expect(r"^> +2 [^$]*q goes back")
         screen.press("M")
         screen.expect(r"of #2[^$]*A poor start")
         screen.press("q", "q")
         screen.expect("MEMORY")
         (self.home / "first.jsonl").unlink()
-        screen.press("o")
+        screen.press("]")
         screen.expect("as it was quoted")
 
     def test_small_screens(self):

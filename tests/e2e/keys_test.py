@@ -29,7 +29,7 @@ class Keys(PrismTest):
     def test_pages_open_and_close(self):
         screen = self.explore(*PUZZLE, "-e", "next", "-e", "cursor 1")
         screen.expect(r"^> +1 ")
-        for key, text in (("Enter", "depth 1"), ("w", "U of #|UCT = "), ("m", "Memory")):
+        for key, text in (("Enter", "depth 1"), ("w", "U of #|UCT = "), ("a", "Answers")):
             screen.press(key)
             screen.expect("back to the tree")
             screen.expect(text)

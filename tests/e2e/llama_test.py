@@ -60,6 +60,18 @@ class RealModel(PrismTest):
         self.assertTrue(all(reply["completion_tokens"] for reply in replies))
         self.assert_nothing_is_left()
 
+    def test_a_kept_fallacy_prunes_the_next_search(self):
+        """At temperature 0 the same prompt gives the same step, so the fallacy is no cue."""
+        flags = (*self.flags, "--prm=none", "--set=temperature=0", "--set=branch=1", PROBLEM)
+        ask = self.talk(*flags)
+        for command in ("inject Be brief", "expand 0", "fallacy 1", "revise 2 cue no", "keep mine"):
+            ask(command)
+        ask.end()
+        ask = self.talk(*flags)
+        ask("expand 0")
+        self.assertIn("Be brief", ask("prompt 1")["calls"][0]["request"])
+        self.assertEqual(ask("show 1")["pruned_by"], ["rule"])
+
     def test_doctor(self):
         # So small a model may fail to give a grade.
         done = self.prism("doctor", "--json", *self.flags, status=(0, 3))

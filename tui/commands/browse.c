@@ -151,7 +151,7 @@ static bool go_to_quote(App *app, const Dossier *dossier, const Quote *quote, Re
         quote_to_json(result->json, quote, CARD_WHOLE);
     if (here) {
         app_go_to(app, quote->node);
-        page_addf(&result->page, STYLE_PLAIN, ": #%u", quote->node);
+        page_addf(&result->page, STYLE_PLAIN, ", #%u", quote->node);
     } else if (quote->session && app->front->open_prompt && access(quote->session, R_OK) == 0) {
         app->detour = (Detour){alloc_string(quote->session), quote->node};
     } else {
@@ -181,8 +181,8 @@ static bool run_evidence(App *app, const Args *args, Result *result, Error *erro
         free(browser->visited);
         browser->visited = alloc_string(dossier.name.text);
         browser->visit = at;
-        page_addf(&result->page, STYLE_PLAIN, "%s %s step %zu of %zu", dossier.name.text,
-                  at < taught ? "was taught by" : "touched", at + 1, count);
+        page_addf(&result->page, STYLE_PLAIN, "%s, %zu of %zu: a step that %s", dossier.name.text,
+                  at + 1, count, at < taught ? "taught it" : "it touched");
         ok = go_to_quote(app, &dossier,
                          at < taught ? &dossier.card.evidence.at[at]
                                      : &dossier.touches.at[at - taught],

@@ -115,8 +115,9 @@ static bool run_draft(App *app, const Args *args, Result *result, Error *error)
                     "a blank draft needs the screen; use `inject`, `forbid` or `prism memory add`");
     if (id == NODE_NONE) {
         bool banked = drawer->open && drawer->tray != TRAY_SEARCH && app->banking.bank;
-        drafting_open(app, banked ? card_new(KIND_FALLACY) : new_card(app, KIND_FALLACY), banked,
-                      NODE_ROOT, BOX_LESSON);
+        Card blank = new_card(app, KIND_FALLACY);
+        card_set(&blank, "scope", SCOPE_ALL, error);
+        drafting_open(app, blank, banked, NODE_ROOT, BOX_LESSON);
         return true;
     }
 
@@ -160,6 +161,9 @@ static bool run_change(App *app, const char *words, const char *const how[4], Re
                  : picks.banked ? " in the bank"
                                 : " in this search");
     }
+    if (ok && string_equal(how[2], "kind") && picks.cards.count == 1)
+        page_addf(&result->page, STYLE_PLAIN, ": now a %s, with the effect %s",
+                  kind_names[picks.cards.at->kind], effect_names[picks.cards.at->effect]);
     cards_free(&picks.cards);
     return ok;
 }

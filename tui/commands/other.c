@@ -136,10 +136,11 @@ static void offer_to_keep(App *app, size_t unkept, Page *page)
 
 static bool run_quit(App *app, const Args *args, Result *result, Error *error)
 {
-    size_t unkept = app->banking.bank ? count_unkept(app) : 0;
+    size_t unkept = count_unkept(app);
     if (args->word && !string_equal(args->word, "keep") && !string_equal(args->word, "now"))
         return fail(error, "quit takes keep or now, not `%s`", args->word);
-    if (!args->word && unkept && app->attended && !app->warned && !app->current.place) {
+    if (!args->word && unkept && app->banking.bank && app->attended && !app->warned &&
+        !app->current.place) {
         offer_to_keep(app, unkept, &result->page);
         return true;
     }

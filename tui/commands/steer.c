@@ -99,6 +99,8 @@ static bool run_set(App *app, const Args *args, Result *result, Error *error)
     if (args->word && preference_find(args->word))
         return fail(error, "%s is chosen at the start, on the command line or in %s", args->word,
                     app->config.path);
+    if (args->rest && string_equal(args->word, "tags") && !app->current.silent)
+        return fail(error, "tags are chosen at the start, by --tag");
     if (args->rest)
         return app_ask(app, (Command){COMMAND_SET, .name = args->word, .text = args->rest}, error);
 
