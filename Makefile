@@ -98,7 +98,8 @@ install: all ## install under PREFIX, within DESTDIR
 	install -D -m 755 $(BUILD)/prism '$(DESTDIR)$(PREFIX)/bin/prism'
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' man/*.1
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man5' man/*.5
-	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/prism/examples' examples/*
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/prism/examples' examples/*.jsonl
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/prism/examples/lessons' examples/lessons/*
 
 uninstall: ## remove what install put there
 	cd '$(DESTDIR)$(PREFIX)' && rm -rf bin/prism share/prism share/man/man1/prism.1 \
@@ -132,6 +133,7 @@ $(BUILD)/%.o: %.c | libraries
 
 # The assembler reads these, so the compiler does not list them.
 $(BUILD)/render/html.o: $(WEB_SOURCES)
+$(BUILD)/tui/teach/lesson.o: $(wildcard examples/lessons/* examples/*.jsonl)
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES))
 

@@ -3,17 +3,12 @@
 #include "render/fields.h"
 #include "render/pieces.h"
 #include "render/web/frames.h"
+#include "search/base/embed.h"
 #include "search/base/utf8.h"
 #include "search/core/priority.h"
 
 #include <math.h>
 #include <string.h>
-
-/* Makes a file into a string. The Makefile lists these files as this one's dependencies. */
-#define EMBED(name, path)                                                      \
-    __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n" \
-            ".popsection");                                                    \
-    extern const char name[] /* NOLINT(bugprone-macro-parentheses) */
 
 EMBED(page_html, "render/web/page.html");
 EMBED(page_css, "render/web/page.css");

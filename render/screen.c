@@ -13,6 +13,7 @@
 #include "render/outline.h"
 #include "render/pieces.h"
 #include "render/report.h"
+#include "render/teach/teach.h"
 #include "render/timeline.h"
 
 enum { LEAST_WIDTH = 40, LEAST_HEIGHT = 10, WIDE_WIDTH = 110, WIDE_HEIGHT = 28, FOOTER_ROWS = 2 };
@@ -53,8 +54,8 @@ static Layout lay_out_narrow(Rect body, Tab tab)
 {
     Layout layout = {0};
     int rows = body.height;
-    if (rows >= 17) {
-        Rect strip = take_bottom(&body, rows / 10);
+    if (rows >= 15) {
+        Rect strip = take_bottom(&body, MAX_OF(rows / 10, 2));
         int half = strip.width / 2;
         layout.memories[KIND_HEURISTIC] = (Rect){0, strip.y, half, strip.height};
         layout.memories[KIND_FALLACY] = (Rect){half, strip.y, strip.width - half, strip.height};
@@ -65,14 +66,20 @@ static Layout lay_out_narrow(Rect body, Tab tab)
     return layout;
 }
 
+/* The row under all that the view draws: a lesson's band comes between there and the footer. */
+static int bottom_of(const View *view)
+{
+    return view->height - FOOTER_ROWS - band_rows(view);
+}
+
 bool screen_has_tabs(const View *view)
 {
-    return view->width < WIDE_WIDTH || view->height < WIDE_HEIGHT;
+    return view->width < WIDE_WIDTH || bottom_of(view) + FOOTER_ROWS < WIDE_HEIGHT;
 }
 
 static Layout lay_out(const View *view)
 {
-    Rect body = {0, 1, view->width, view->height - 1 - FOOTER_ROWS};
+    Rect body = {0, 1, view->width, bottom_of(view) - 1};
     if (screen_has_tabs(view) && view->past)
         body = (Rect){0, body.y + 1, body.width, body.height - 1};
     if (screen_has_tabs(view))
@@ -88,7 +95,7 @@ int screen_outline_rows(const View *view)
 
 static Rect page_area(const View *view)
 {
-    return (Rect){1, 2, MAX_OF(view->width - 2, 1), MAX_OF(view->height - 3 - FOOTER_ROWS, 1)};
+    return (Rect){1, 2, MAX_OF(view->width - 2, 1), MAX_OF(bottom_of(view) - 3, 1)};
 }
 
 int screen_page_rows(const View *view)
@@ -99,7 +106,7 @@ int screen_page_rows(const View *view)
 /* All between the status line and the rule over the footer. */
 static Rect body_area(const View *view)
 {
-    return (Rect){0, 1, view->width, view->height - 2 - FOOTER_ROWS};
+    return (Rect){0, 1, view->width, bottom_of(view) - 2};
 }
 
 int screen_drawer_rows(const View *view)
@@ -148,7 +155,8 @@ static void draw_welcome(Grid *grid, Rect area, const View *view)
         page_add(&page, STYLE_KEY, view->hints.at[i].key);
         page_addf(&page, STYLE_PLAIN, " to %s", view->hints.at[i].label);
     }
-    page_add(&page, STYLE_PLAIN, view->hints.count ? "." : "");
+    page_add(&page, STYLE_PLAIN,
+             view->hints.count ? ". New to this? `prism teach` has lessons." : "");
     grid_page(grid, (Rect){area.x + 4, area.y + 3, area.width - 8, area.height - 3}, &page, 0);
     page_free(&page);
 }
@@ -228,10 +236,10 @@ static void draw_memory(Grid *grid, Rect pane, const State *state, const View *v
 }
 
 /* Joins each rule that meets the divider to it. */
-static void draw_divider(Grid *grid, int x)
+static void draw_divider(Grid *grid, int x, int bottom)
 {
     static const uint32_t joints[2][2] = {{U'│', U'├'}, {U'┤', U'┼'}};
-    int top = 1, bottom = grid->height - FOOTER_ROWS - 1;
+    int top = 1;
     draw_rule(grid, (Rect){0, top + 1, x, 0}, NULL);
     draw_rule(grid, (Rect){0, bottom + 1, grid->width, 0}, NULL);
     for (int y = top; y <= bottom; y++) {
@@ -264,11 +272,11 @@ static void draw_panes(Grid *grid, const State *state, const View *view)
         if (layout.memories[kind].height)
             draw_memory(grid, layout.memories[kind], state, view, kind);
     if (layout.divider)
-        draw_divider(grid, layout.divider);
+        draw_divider(grid, layout.divider, bottom_of(view) - 1);
     if (view->history && (view->past || (layout.divider && state->rollouts)))
         timeline_draw(grid, (Rect){0, 1, layout.outline.width, 1}, view);
     int under = layout.outline.y + layout.outline.height;
-    if (more && under < grid->height - FOOTER_ROWS)
+    if (more && under < bottom_of(view))
         draw_aside(grid, layout.outline, under, "↓ more");
 }
 
@@ -298,6 +306,36 @@ static void draw_events(Grid *grid, const View *view)
     draw_rule(grid, (Rect){0, area.y + area.height + 1, grid->width, 0}, NULL);
 }
 
+/* Returns whether it drew the tree's panes. */
+static bool draw_view(Grid *grid, const State *state, const View *view)
+{
+    Rect all = {0, 0, view->width, bottom_of(view)};
+    bool covered = view->draft.title || view->title || view->drawer.open;
+    if (!covered && view->race.problem) {
+        race_draw(grid, all, view);
+        return false;
+    }
+    if (!covered && view->teaching.open) {
+        teach_draw(grid, all, state, view);
+        return false;
+    }
+
+    bars_draw_status(grid, state, view);
+    if (view->draft.title)
+        draft_draw(grid, body_area(view), &view->draft, view->typing.point);
+    else if (view->title)
+        draw_full_page(grid, view);
+    else if (view->drawer.open)
+        drawer_draw(grid, body_area(view), &view->drawer);
+    else if (view->list_events)
+        draw_events(grid, view);
+    else
+        draw_panes(grid, state, view);
+    if (view->draft.title || (view->drawer.open && !view->title))
+        grid_rule(grid, all.height - 1, NULL);
+    return !covered && !view->list_events;
+}
+
 Grid screen_draw(const State *state, const View *view)
 {
     Grid grid = grid_new(view->width, view->height, view->ascii);
@@ -308,21 +346,10 @@ Grid screen_draw(const State *state, const View *view)
         page_free(&notice);
         return grid;
     }
-    bars_draw_status(&grid, state, view);
-    bool carded = view->draft.title || (view->drawer.open && !view->title);
-    if (view->draft.title)
-        draft_draw(&grid, body_area(view), &view->draft, view->typing.point);
-    else if (view->title)
-        draw_full_page(&grid, view);
-    else if (view->drawer.open)
-        drawer_draw(&grid, body_area(view), &view->drawer);
-    else if (view->list_events)
-        draw_events(&grid, view);
-    else
-        draw_panes(&grid, state, view);
-    if (carded)
-        grid_rule(&grid, view->height - FOOTER_ROWS - 1, NULL);
-    bars_draw_footer(&grid, state, view,
-                     screen_has_tabs(view) && !carded && !view->title && !view->list_events);
+    int bottom = bottom_of(view);
+    bool panes = draw_view(&grid, state, view);
+    if (band_rows(view))
+        band_draw(&grid, (Rect){0, bottom, view->width, band_rows(view)}, view);
+    bars_draw_footer(&grid, state, view, panes && screen_has_tabs(view));
     return grid;
 }

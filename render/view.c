@@ -57,6 +57,13 @@ void view_close_page(View *view)
     view->scroll = 0;
 }
 
+void view_show_tree(View *view)
+{
+    view_close_page(view);
+    race_free(&view->race);
+    view->list_events = view->drawer.open = view->teaching.open = false;
+}
+
 void view_free(View *view)
 {
     VEC_EACH(pending, &view->pending)
@@ -71,4 +78,8 @@ void view_free(View *view)
     page_free(&view->message);
     free(view->waiting);
     drawer_clear(&view->drawer);
+    race_free(&view->race);
+    page_free(&view->band.text);
+    free(view->band.title);
+    free(view->band.cue);
 }

@@ -5,6 +5,7 @@
 #include "render/draft.h"
 #include "render/drawer.h"
 #include "render/sieve.h"
+#include "search/batch/race.h"
 #include "search/core/history.h"
 
 typedef enum { TAB_STEP, TAB_WHY, TAB_TRAJECTORY, TAB_ANSWERS, TAB_EVENTS, TAB_COUNT } Tab;
@@ -34,6 +35,33 @@ typedef struct {
     const char *help;
 } Typing;
 
+/* The Teach view. A selection takes a frame for each level; any other phase takes one. */
+typedef struct {
+    bool open;
+    RolloutId rollout; /* the next three hold only while its selection is shown */
+    int level;
+    bool answered;
+    NodeId guess;  /* a child; the parent, for expanding it; or NODE_NONE, for giving up */
+    size_t pinned; /* the position at which the user last moved the cursor */
+
+    bool guessing;
+    int guesses, right;
+    bool trying; /* another c */
+    double c;
+
+    int playing;        /* 1 forwards, -1 backwards, or 0 */
+    bool begun;         /* a frame has been asked for since then */
+    int64_t tempo, due; /* frames a second, and when by the clock the next is due */
+    size_t lap;         /* of a race: how many rollouts are shown */
+} Teaching;
+
+/* A lesson's words, under whichever view is shown. */
+typedef struct {
+    bool lesson;
+    char *title, *cue; /* the chapter, and what the student is to do; either may be NULL */
+    Page text;
+} Band;
+
 typedef struct {
     int width, height;
     bool ascii, raw; /* no box drawing; LaTeX as it was written */
@@ -53,13 +81,16 @@ typedef struct {
 
     /* The whole search, of which the state being drawn may be an earlier moment. */
     const History *history;
-    const State *live;
+    const State *live, *shown;
     bool past;
     size_t position;  /* while `past` */
     bool list_events; /* the Events view has the place of the panes */
 
     Drawer drawer; /* or, while this is open, the Memory view has */
     Draft draft;   /* and this goes over either */
+    Teaching teaching;
+    Race race; /* if there is one, it goes over the Teach view */
+    Band band;
     bool offering; /* the message asks whether to keep the user's entries before quitting */
 
     char *title; /* of the full-screen page, or NULL if there is none */
@@ -86,5 +117,8 @@ void view_stream(View *view, CallId call, char *text);
 /* Takes over `page`. */
 void view_open_page(View *view, const char *title, Page *page);
 void view_close_page(View *view);
+
+/* Closes whatever has the place of the tree. */
+void view_show_tree(View *view);
 
 void view_free(View *view);

@@ -112,6 +112,13 @@ static Session *continue_in_copy(int fd, Destination destination, const Replay *
     return NULL;
 }
 
+Session *session_copy(int fd, const char *name, Replay *replay, Error *error)
+{
+    return replay_descriptor(fd, name, replay, error)
+               ? continue_in_copy(fd, (Destination){.nowhere = true}, replay, error)
+               : NULL;
+}
+
 /* Returns a descriptor that may be written, or -1 with what stands in the way. */
 static int take_over(const char *path, const char **obstacle)
 {

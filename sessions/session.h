@@ -22,6 +22,9 @@ Session *session_create(Destination destination, const char *problem, Error *err
 Session *session_open(const char *path, Destination destination, Replay *replay, Text *notice,
                       Error *error);
 
+/* The same from a descriptor, in a copy that has no name. */
+Session *session_copy(int fd, const char *name, Replay *replay, Error *error);
+
 /* `keep` false removes the file if prism chose its name just now: nothing came of it. */
 void session_close(Session *session, bool keep);
 

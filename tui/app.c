@@ -7,6 +7,7 @@
 #include "search/base/clock.h"
 #include "tui/output.h"
 #include "tui/signals.h"
+#include "tui/teach/player.h"
 #include "tui/travel.h"
 
 #include <string.h>
@@ -48,8 +49,7 @@ void app_tell_of_fork(const App *app, Result *result)
 
 void app_go_to(App *app, NodeId id)
 {
-    view_close_page(&app->view);
-    app->view.list_events = app->view.drawer.open = false;
+    view_show_tree(&app->view);
     outline_go(&app->view, app->state, screen_outline_rows(&app->view), id);
 }
 
@@ -126,8 +126,10 @@ static void finish_watching(App *app)
         fail_system(&error, "%s", app->live.stop_reason);
     else if (result.json)
         app_add_status(app, &app->live, result.json);
-    else if (!app->front->open_prompt)
+    else if (!app->front->open_prompt && !app->view.teaching.open)
         report_outcome(&result.page, &app->live);
+    if (app->view.teaching.open)
+        teach_print(app, &result);
     finish(app, &app->watching, &result, failed ? &error : NULL);
 }
 
@@ -175,7 +177,8 @@ static void take_event(App *app, const Event *event)
         banking_drop_redos(&app->banking);
     if (!app->front || app->view.past)
         return;
-    if (added || (event->type == EVENT_STOP && event->stop.why == STOP_BREAK))
+    if (!app->view.teaching.open &&
+        (added || (event->type == EVENT_STOP && event->stop.why == STOP_BREAK)))
         app_go_to(app, event->node);
     if (app->front->observe)
         app->front->observe(app, event);
@@ -219,6 +222,7 @@ static void carry_out(App *app, OrderList *lane)
     app->watches = false;
     app->added = 0;
     sift(app);
+    player_place_cursor(app);
     if (app->current.imports) {
         const char *gold = *app->current.line ? app->current.line : NULL;
         app_ask(app, (Command){COMMAND_GRAFT, .text = gold, .grafts = app->current.grafts}, NULL);
@@ -234,6 +238,8 @@ static void carry_out(App *app, OrderList *lane)
     const CommandRow *row = command_parse(app, line, &args, &error);
     app->quiet = row && row->quiet;
     app->warned &= row && (string_equal(row->name, "quit") || string_equal(row->name, "type"));
+    if (row && !app->current.scripted)
+        lecture_hear(app, row, &args);
     bool ok = row && row->run(app, &args, &result, &error);
     if (app->asked)
         app->said = result;
@@ -267,7 +273,7 @@ void app_pump(App *app)
             finish_watching(app);
         else if (app->keys.count)
             carry_out(app, &app->keys);
-        else if (app->script.count && !app->watching.line)
+        else if (lecture_allows(app) && app->script.count && !app->watching.line)
             carry_out(app, &app->script);
         else
             break;
@@ -345,5 +351,6 @@ int app_close(App *app)
     config_free(&app->config);
     text_free(&app->notice);
     free(app->sought);
+    free(app->lecture.awaited);
     return (int)app->fault;
 }

@@ -15,6 +15,7 @@
 #include "tui/drafting.h"
 #include "tui/models.h"
 #include "tui/orders.h"
+#include "tui/teach/lecture.h"
 
 #include <poll.h>
 
@@ -61,11 +62,12 @@ struct App {
 
     History history;
     State live, past;
-    const State *state; /* whichever of those two is shown */
+    const State *state; /* whichever of those two is shown; see travel_to() */
     View view;
     Browser browser;
     Drafting drafting;
     Detour detour;
+    Lecture lecture;
     Condition *filter; /* or NULL */
     size_t sifted;     /* the position at which the view's sieve was filled */
 

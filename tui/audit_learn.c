@@ -3,14 +3,14 @@
 #include "tui/audit.h"
 
 #include "search/base/map.h"
-#include "search/batch/teach.h"
+#include "search/batch/harvest.h"
 #include "tui/output.h"
 
 void harvest_add(Harvest *harvest, const Finding *finding)
 {
     Card card;
     Error error;
-    if (!teach_fallacy(finding, harvest->tag, &card))
+    if (!harvest_fallacy(finding, harvest->tag, &card))
         return;
     if (card_check(&card, &error)) {
         VEC_PUSH(&harvest->cards, card);

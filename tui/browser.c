@@ -14,6 +14,7 @@ void browser_open(App *app, Tray tray)
     Drawer *drawer = &app->view.drawer;
     view_close_page(&app->view);
     app->view.list_events = false;
+    app->view.teaching.playing = 0;
     drawer->open = true;
     if (tray == drawer->tray && !browser->node)
         return;

@@ -10,8 +10,8 @@ enum { MOST_REPEATS = 1000000000 };
 const CommandGroup command_groups[] = {
     {"Run", run_commands},       {"Steer", steer_commands}, {"Memory", memory_commands},
     {"Browse", browse_commands}, {"Look", look_commands},   {"Seek", seek_commands},
-    {"Break", break_commands},   {"Time", time_commands},   {"View", view_commands},
-    {"Other", other_commands},
+    {"Break", break_commands},   {"Time", time_commands},   {"Teach", teach_commands},
+    {"View", view_commands},     {"Other", other_commands},
 };
 
 bool line_is_blank(const char *line)
@@ -89,8 +89,8 @@ bool command_parse_node(const App *app, const char *word, NodeId *id, Error *err
 
 static bool takes_the_rest(const char *kind)
 {
-    static const char *const kinds[] = {"TEXT",    "EXPR",  "VALUE", "FILE",
-                                        "COMMAND", "REGEX", "QUERY", "ENTRY..."};
+    static const char *const kinds[] = {"TEXT",  "EXPR",  "VALUE", "FILE",    "COMMAND",
+                                        "REGEX", "QUERY", "TITLE", "ENTRY..."};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (string_starts(kind, kinds[i]))
             return true;

@@ -9,8 +9,8 @@
 typedef struct App App;
 
 /* Arguments, parsed by a command's usage. Each word there names a kind, optional if in brackets:
- * NODE; N or ROLLOUT, a number; TEXT, EXPR, VALUE, FILE, COMMAND, REGEX, QUERY or ENTRY..., the
- * rest of the line; or else a word. */
+ * NODE; N or ROLLOUT, a number; TEXT, EXPR, VALUE, FILE, COMMAND, REGEX, QUERY, TITLE or ENTRY...,
+ * the rest of the line; or else a word. */
 typedef struct {
     NodeId node, other;               /* NODE_NONE if left out */
     int64_t number;                   /* 0 if it was left out */
@@ -37,12 +37,12 @@ typedef struct {
     const CommandRow *rows; /* up to one with no name */
 } CommandGroup;
 
-enum { GROUP_COUNT = 10 };
+enum { GROUP_COUNT = 11 };
 
 extern const CommandGroup command_groups[GROUP_COUNT];
 extern const CommandRow run_commands[], steer_commands[], memory_commands[], browse_commands[],
-    look_commands[], seek_commands[], break_commands[], time_commands[], view_commands[],
-    other_commands[];
+    look_commands[], seek_commands[], break_commands[], time_commands[], teach_commands[],
+    view_commands[], other_commands[];
 
 /* What `step` and `next` do in the past: they replay. */
 bool time_forward(App *app, const Args *args, Result *result, Error *error);
@@ -51,6 +51,9 @@ bool time_next(App *app, const Args *args, Result *result, Error *error);
 /* What `view` does for the Memory view's trays; and where there is no screen, what lists them. */
 bool browse_tray(App *app, Tray tray, Result *result, Error *error);
 bool browse_print(App *app, Result *result, Error *error);
+
+/* Where there is no screen, adds what the Teach view would show. It returns true. */
+bool teach_print(const App *app, Result *result);
 
 const CommandRow *command_find(const char *name, Error *error);
 

@@ -41,7 +41,8 @@ static void write_preview(App *app, Page *page)
     page_clear(page);
     if (!card.number && app->drafting.node)
         report_own_step(page, app->state, &card, app->drafting.node);
-    if (!check(app, &card, &error))
+    if (!check(app, &card, &error) ||
+        (app->engine && !curating_hits(app, &card, app->drafting.node, &hits, &error)))
         page_addf(page, STYLE_BAD, "Not ready: %s.\n", error.message);
     else if (card.matcher == MATCHER_NONE)
         page_add(page, STYLE_PLAIN, "It matches no step, and only goes into prompts.\n");
@@ -49,8 +50,6 @@ static void write_preview(App *app, Page *page)
         page_add(page, STYLE_PLAIN,
                  "There is no tree here. Once it is saved, `prism memory test "
                  "FILE` tries it on sessions and on labelled traces.\n");
-    else if (!curating_hits(app, &card, app->drafting.node, &hits, &error))
-        page_addf(page, STYLE_BAD, "Not ready: %s.\n", error.message);
     else
         report_preview(page, app->state, &card, &hits);
     VEC_FREE(&hits);

@@ -75,7 +75,7 @@ static void offer_first_word(const char *command)
     if (string_equal(command, "cursor"))
         offer_all(motion_names);
     if (string_equal(command, "view")) {
-        offer_all((const char *[]){"tree", "events", NULL});
+        offer_all((const char *[]){"tree", "teach", "events", NULL});
         offer_all(tray_names);
     }
     if (string_equal(command, "sort"))

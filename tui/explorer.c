@@ -8,6 +8,7 @@
 #include "search/core/votes.h"
 #include "tui/prompt.h"
 #include "tui/signals.h"
+#include "tui/teach/player.h"
 
 #include <unistd.h>
 
@@ -49,6 +50,8 @@ static void announce_stop(App *app)
     }
     page_addf(message, STYLE_STRONG, "Stopped: %s.",
               state->stop_reason ? state->stop_reason : "paused");
+    if (app->view.teaching.open || app->lecture.lesson)
+        return;
     if (state->stopped == STOP_BREAK) {
         add_key_hint(app, "toggle", "continues.");
         return;
@@ -63,7 +66,7 @@ static void announce_stop(App *app)
 
 static void observe(App *app, const Event *event)
 {
-    if (event->type == EVENT_STOP && event->reason)
+    if (event->type == EVENT_STOP && event->reason && !(app->lecture.lesson && app->watching.line))
         announce_stop(app);
 }
 
@@ -80,6 +83,8 @@ static void present(App *app, const Order *order, Result *result, const Error *e
     View *view = &app->view;
     /* A script's error stays in sight, whatever the script does next. */
     bool overshadowed = order->scripted && app->fault;
+    if (app->lecture.lesson && order->place && !error && !result->title)
+        return;
     if (!error && result->title) {
         view_open_page(view, result->title, &result->page);
     } else if (error || (result->page.glyphs.count && !overshadowed)) {
@@ -144,15 +149,15 @@ static bool read_keys(App *app)
 static void heed_signals(App *app)
 {
     Signals signals = signals_take();
-    if (signals.only_interrupt &&
-        (app->view.draft.title || prompt_is_open() || app->view.running)) {
+    if (signals.only_interrupt && (app->view.draft.title || prompt_is_open() || app->view.running ||
+                                   app->view.teaching.playing)) {
         signals_forgive();
         if (app->view.draft.title)
             drafting_close(app);
         else if (prompt_is_open())
             prompt_cancel();
         else
-            app_type(app, "pause");
+            app_type(app, app->view.teaching.playing ? "play" : "pause");
     } else if (signals.ending) {
         app->quitting = true;
     }
@@ -162,7 +167,10 @@ static void heed_signals(App *app)
 static void draw(App *app)
 {
     View *view = &app->view;
-    if (view->follow && !prompt_is_open() && !view->draft.title)
+    if (lecture_is_hurrying(app) || (app->engine && !app->state->tree.nodes.count))
+        return;
+    player_place_cursor(app);
+    if (view->follow && !view->teaching.open && !prompt_is_open() && !view->draft.title)
         outline_follow(view, app->state, screen_outline_rows(view));
     if (view->drawer.open)
         browser_fill(app);
@@ -202,8 +210,10 @@ static void begin(App *app)
     else if (app->state->stopped != STOP_PAUSED)
         announce_stop(app);
     text_clear(&app->notice);
-    if (app->engine && !app->models.endpoints[ROLE_POLICY] && !app->view.speed)
-        app_arrange(app, "speed %d", WATCHING_SPEED);
+    if (!app->engine || app->models.endpoints[ROLE_POLICY] || app->view.speed)
+        return;
+    app->view.speed = WATCHING_SPEED;
+    app_tell(app, (Command){COMMAND_SPEED, .count = WATCHING_SPEED});
 }
 
 void explorer_run(App *app)
@@ -213,6 +223,11 @@ void explorer_run(App *app)
     for (bool stale = true, keyed = false; !is_leaving(app); heed_signals(app)) {
         app_pump(app);
         keyed |= read_keys(app);
+        int frame_ms = player_tick(app);
+        if (!frame_ms) {
+            app_pump(app);
+            keyed = true;
+        }
         int64_t due = keyed ? 0 : drawn + (stale ? FRAME_MS : TICK_MS) - clock_ms();
         if (due <= 0) {
             draw(app);
@@ -221,8 +236,11 @@ void explorer_run(App *app)
             stale = false;
             keyed = app->asked;
         }
+        int sleep_ms = stale || is_ticking(app) ? (int)due : -1;
+        if (frame_ms >= 0 && (sleep_ms < 0 || frame_ms < sleep_ms))
+            sleep_ms = frame_ms;
         if (!is_leaving(app))
-            stale |= wait_for_news(app, stale || is_ticking(app) ? (int)due : -1);
+            stale |= wait_for_news(app, sleep_ms);
     }
     drafting_close(app);
     prompt_end();

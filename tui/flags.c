@@ -16,6 +16,7 @@ static const Subcommand subcommands[] = {
     {"open", "[OPTIONS] [FILE [OTHER]]", "a session, or another tool's traces", FOR_OPEN, 0, 2,
      open_run},
     {"sessions", "", "list the saved sessions", FOR_SESSIONS, 0, 0, sessions_run},
+    {"teach", "[LESSON]", "guided lessons, built in or from a file", FOR_TEACH, 0, 1, teach_run},
     {"memory", "[VERB] [ARGUMENTS]", "curate the bank; `prism memory help` says how", FOR_MEMORY, 0,
      SIZE_MAX, memory_run},
     {"audit", "[OPTIONS] FILE", "find each trace's first wrong step", FOR_AUDIT, 1, 1, audit_run},
@@ -51,7 +52,7 @@ enum {
     SEARCH = NEW_SEARCH | FOR_OPEN,
     MODELS = SEARCH | FOR_DOCTOR | FOR_AUDIT | FOR_MEMORY,
     FILES = FOR_AUDIT | FOR_MEMORY,
-    ALL = MODELS | FOR_SESSIONS | FOR_EXPORT,
+    ALL = MODELS | FOR_SESSIONS | FOR_EXPORT | FOR_TEACH,
 };
 
 #define STRING(member) FLAG_STRING, offsetof(Invocation, member)
@@ -104,6 +105,7 @@ static const Flag flags[] = {
     {"--out", "DIR", FOR_AUDIT, STRING(batch.out), "keep replies and results there, and resume from it"},
     {"--total-tokens", "N", FOR_AUDIT, COUNT(batch.total_tokens), "stop short of this many tokens, prompts included"},
     {"--dry-run", NULL, FILES, SWITCH(batch.dry_run), "say what it would cost or change, and stop there"},
+    {"--check", NULL, FOR_TEACH, SWITCH(check), "run a lesson unseen, and report its mistakes"},
     {"--plain", NULL, ALL, SWITCH(plain), "line mode, with no screen"},
     {"--json", NULL, ALL, SWITCH(json), "print JSON, one object a line; implies --plain"},
     {"--ascii", NULL, ALL, SWITCH(preferences.ascii), "draw with ASCII only"},

@@ -17,6 +17,7 @@ enum {
     FOR_DOCTOR = 32,
     FOR_AUDIT = 64,
     FOR_MEMORY = 128,
+    FOR_TEACH = 256,
 };
 
 typedef struct {
@@ -57,7 +58,7 @@ struct Invocation {
     const char *sort, *format;
     bool no_bank, learn;
     bool looks_only; /* no model is to be opened; this has no flag */
-    bool follow, plain, json, help, version;
+    bool check, follow, plain, json, help, version;
 };
 
 bool flags_parse(int argc, char **argv, Invocation *invocation, Error *error);

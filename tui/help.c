@@ -35,11 +35,11 @@ static void add_row(Page *page, int width, const char *term, const char *usage, 
     page_addf(page, STYLE_PLAIN, "%s\n", help);
 }
 
-void help_all(Page *page, const KeyMap *keymap, const Drawer *drawer)
+void help_all(Page *page, const KeyMap *keymap, const View *view)
 {
-    if (keymap && drawer->open) {
-        keymap_describe_memory(page);
-    } else if (keymap) {
+    if (keymap)
+        keymap_describe_view(view, page);
+    if (keymap && !view->drawer.open) {
         keymap_describe(keymap, page);
         page_add(page, STYLE_TITLE, "\nColumns and marks\n");
         for (size_t i = 0; i < COUNT_OF(legend); i++)
@@ -49,7 +49,7 @@ void help_all(Page *page, const KeyMap *keymap, const Drawer *drawer)
     for (size_t i = 0; i < GROUP_COUNT; i++) {
         size_t listed = 0;
         for (const CommandRow *row = command_groups[i].rows; row->name; row++) {
-            if (drawer->alone && !row->alone)
+            if (view->drawer.alone && !row->alone)
                 continue;
             if (!listed++)
                 page_addf(page, STYLE_TITLE, "%s commands\n", command_groups[i].name);

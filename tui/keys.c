@@ -2,6 +2,7 @@
 
 #include "search/base/utf8.h"
 #include "tui/command.h"
+#include "tui/overlays.h"
 
 #include <string.h>
 #include <strings.h>
@@ -17,6 +18,7 @@ static const struct {
     {{"x"}, "prune .", "prune", "prune the step at the cursor"},
     {{"i"}, "type inject", "inject", "inject a heuristic"},
     {{"u"}, "undo", "undo", "undo your last change"},
+    {{"T"}, "view teach", "teach", "the Teach view"},
     {{"q"}, "quit", "quit", "quit"},
     {{"f"}, "draft .", "fallacy", "file the step as a fallacy"},
     {{"m"}, "view memory", "memory", "the Memory view"},
@@ -65,60 +67,6 @@ static const struct {
     {{"Esc"}, "close", NULL, "back to the tree"},
     {{"?"}, "help", "help", "this help"},
 };
-
-/* Keys that have another use in some view. They are fixed. Each list ends with a NULL key. */
-typedef struct {
-    const char *key, *command;
-    const char *hint, *help;
-} Overlay;
-
-static const Overlay paging_keys[] = {
-    {"q", "close"}, {"Enter", "close"}, {"Space", "cursor page-down"}, {NULL}};
-
-static const Overlay offering_keys[] = {{"y", "quit keep", "keep and quit"},
-                                        {"n", "quit now", "just quit"},
-                                        {"q", "quit now"},
-                                        {"Esc", "close", "stay"},
-                                        {NULL}};
-
-static const Overlay review_keys[] = {
-    {"a", "accept .", "accept", "accept what waits for review"},
-    {"r", "reject .", "reject", "reject it for good"},
-    {"e", "revise .", "edit"},
-    {"A", "accept group", "accept group", "accept all that are alike"},
-    {"R", "reject group", "reject group", "reject them"},
-    {"J", "cursor next", "next group", "the next group"},
-    {"K", "cursor previous", NULL, "the one before"},
-    {NULL},
-};
-
-static const Overlay search_keys[] = {
-    {"K", "keep .", "keep", "put it in the bank"},
-    {NULL},
-};
-
-static const Overlay memory_keys[] = {
-    {"e", "revise .", "edit", "edit it here"},
-    {"/", "type memory", "search", "search and filter"},
-    {"m", "mute .", "mute", "mute it"},
-    {"x", "forget .", "delete", "delete it"},
-    {"]", "evidence .", "evidence", "go to its steps, one by one"},
-    {"u", "undo", "undo"},
-    {"t", "type tag .", "tag", "set its scope: a tag, all or problem"},
-    {"n", "draft", "new", "write a new entry"},
-    {"c", "confirm .", "confirm", "confirm or unmute it"},
-    {"s", "sort", "sort", "the next order"},
-    {"Space", "mark", "mark", "mark it, to act on several"},
-    {"M", "merge .", "merge", "merge the marked into the first"},
-    {"f", "flip .", "flip", "heuristic to fallacy, or back"},
-    {"E", "compose .", NULL, "edit it in $EDITOR"},
-    {"Enter", "entry .", NULL, "it in full, with its history"},
-    {"Delete", "forget ."},
-    {NULL},
-};
-
-/* The commands whose own keys still work in the Memory view. */
-static const char *const drawer_commands[] = {"cursor ", "pane", "close", "redo", "help"};
 
 static const char *const named_keys[] = {
     "Space", "Enter", "Tab",  "Esc",  "Backspace", "Delete", "Up",  "Down", "Left",
@@ -182,13 +130,6 @@ bool keymap_bind(KeyMap *keymap, const char *key, const char *command, Error *er
     return true;
 }
 
-static const char *overlaid(const Overlay *overlay, const char *key)
-{
-    while (overlay->key && !string_equal(overlay->key, key))
-        overlay++;
-    return overlay->command;
-}
-
 static const char *bound_command(const KeyMap *keymap, const char *key)
 {
     VEC_EACH(binding, keymap)
@@ -197,29 +138,38 @@ static const char *bound_command(const KeyMap *keymap, const char *key)
     return NULL;
 }
 
-static const char *drawer_command(const KeyMap *keymap, const char *key, const Drawer *drawer)
+/* Bare `type` opens the prompt; with more, it starts a command that may not suit the view. */
+static bool is_open(const Overlays *overlays, const char *command)
 {
-    const char *command = overlaid(drawer->tray == TRAY_REVIEW ? review_keys : search_keys, key);
-    if (command || (command = overlaid(memory_keys, key)))
-        return command;
-
-    command = bound_command(keymap, key);
-    if (string_equal(command, "quit") && !drawer->alone)
-        return "view tree";
-    for (size_t i = 0; command && i < COUNT_OF(drawer_commands); i++)
-        if (string_starts(command, drawer_commands[i]))
-            return command;
-    return string_equal(command, "type") || string_equal(command, "quit") ? command : NULL;
+    for (const char *const *start = overlays->open; start && *start; start++)
+        if (string_ends(*start, " ") ? string_starts(command, *start)
+                                     : string_equal(command, *start))
+            return true;
+    return !overlays->open;
 }
+
+#define OVERLAY_EACH(overlay, overlays)                                 \
+    for (const Overlay *const *list = (overlays)->lists; *list; list++) \
+        for (const Overlay *overlay = *list; (overlay)->key;            \
+             (overlay)++) /* NOLINT(bugprone-macro-parentheses) */
 
 const char *keymap_command(const KeyMap *keymap, const char *key, const View *view)
 {
-    if (view->offering)
-        return string_equal(key, ":") ? "type" : overlaid(offering_keys, key);
-    if ((view->title || view->list_events) && overlaid(paging_keys, key))
-        return overlaid(paging_keys, key);
-    return view->drawer.open ? drawer_command(keymap, key, &view->drawer)
-                             : bound_command(keymap, key);
+    Overlays overlays = overlays_for(view, false);
+    OVERLAY_EACH(overlay, &overlays)
+        if (string_equal(overlay->key, key))
+            return overlay->command;
+    const char *command = bound_command(keymap, key);
+    return command && is_open(&overlays, command) ? command : NULL;
+}
+
+const char *keymap_key_here(const KeyMap *keymap, const char *command, const View *view)
+{
+    Overlays overlays = overlays_for(view, true);
+    OVERLAY_EACH(overlay, &overlays)
+        if (string_equal(overlay->command, command))
+            return overlay->key;
+    return keymap_key(keymap, command);
 }
 
 const char *keymap_key(const KeyMap *keymap, const char *command)
@@ -256,58 +206,37 @@ static void add_hint(const KeyMap *keymap, const char *command, const char *labe
         VEC_PUSH(hints, (Hint){key, label});
 }
 
-static void add_overlay_hints(const Overlay *overlay, HintList *hints)
+static bool has_hint(const HintList *hints, const char *key)
 {
-    for (; overlay->key; overlay++) {
-        bool known = false;
-        VEC_EACH(hint, hints)
-            known |= string_equal(hint->key, overlay->key);
-        if (overlay->hint && !known)
-            VEC_PUSH(hints, (Hint){overlay->key, overlay->hint});
-    }
-}
-
-static void add_drawer_hints(const KeyMap *keymap, const Drawer *drawer, HintList *hints)
-{
-    add_hint(keymap, "quit", drawer->alone ? "quit" : "back", hints);
-    if (!drawer->count) {
-        VEC_PUSH(hints, (Hint){"n", "new"});
-        VEC_PUSH(hints, (Hint){"u", "undo"});
-    } else {
-        if (drawer->tray != TRAY_BANK)
-            add_overlay_hints(drawer->tray == TRAY_REVIEW ? review_keys : search_keys, hints);
-        add_overlay_hints(memory_keys, hints);
-    }
-    add_hint(keymap, "help", "help", hints);
+    VEC_EACH(hint, hints)
+        if (string_equal(hint->key, key))
+            return true;
+    return false;
 }
 
 void keymap_hints(const KeyMap *keymap, const View *view, HintList *hints)
 {
-    const Overlay paging[] = {{"↑ ↓", .hint = "scroll"},
-                              {"Space", .hint = "page down"},
-                              {"q", .hint = view->drawer.open ? "back" : "back to the tree"},
-                              {NULL}};
-    static const Overlay drafting[] = {{"↑ ↓", .hint = "field"},
-                                       {"← →", .hint = "choose"},
-                                       {"Enter", .hint = "save"},
-                                       {"Esc", .hint = "cancel"},
-                                       {NULL}};
+    Overlays overlays = overlays_for(view, false);
     const Hint *special = special_hints(view);
     hints->count = 0;
-    if (view->offering || view->draft.title || view->title) {
-        add_overlay_hints(view->offering      ? offering_keys
-                          : view->draft.title ? drafting
-                                              : paging,
-                          hints);
-    } else if (view->drawer.open) {
-        add_drawer_hints(keymap, &view->drawer, hints);
+    OVERLAY_EACH(overlay, &overlays) {
+        bool stops = view->teaching.playing && string_equal(overlay->command, "play");
+        if (overlay->hint && !has_hint(hints, overlay->key) &&
+            (overlays.hinted || !view->list_events))
+            VEC_PUSH(hints, (Hint){overlay->key, stops ? "stop" : overlay->hint});
+    }
+
+    if (overlays.hinted) {
+        add_hint(keymap, "help", overlays.title ? "help" : NULL, hints);
     } else if (special) {
         for (; special->key; special++)
             add_hint(keymap, special->key, special->label, hints);
     } else {
         for (size_t i = 0; i < COUNT_OF(defaults); i++) {
             bool pauses = view->running && string_equal(defaults[i].command, "toggle");
-            add_hint(keymap, defaults[i].command, pauses ? "pause" : defaults[i].hint, hints);
+            const char *key = keymap_key(keymap, defaults[i].command);
+            if (!has_hint(hints, key))
+                add_hint(keymap, defaults[i].command, pauses ? "pause" : defaults[i].hint, hints);
         }
     }
 }
@@ -359,14 +288,16 @@ void keymap_describe(const KeyMap *keymap, Page *page)
     }
 }
 
-void keymap_describe_memory(Page *page)
+void keymap_describe_view(const View *view, Page *page)
 {
-    const Overlay *const overlays[] = {search_keys, memory_keys, review_keys};
-    page_add(page, STYLE_TITLE, "Keys in the Memory view\n");
-    for (size_t i = 0; i < COUNT_OF(overlays); i++)
-        for (const Overlay *overlay = overlays[i]; overlay->key; overlay++)
-            if (overlay->help)
-                describe(page, overlay->key, overlay->help, overlay->command);
-    describe(page, "Tab", "this search, the bank, the queue", "pane");
-    page_add(page, STYLE_DIM, "  ? is a candidate, ! an entry in doubt, and * a mark.\n\n");
+    Overlays overlays = overlays_for(view, true);
+    if (!overlays.title)
+        return;
+    page_addf(page, STYLE_TITLE, "%s\n", overlays.title);
+    OVERLAY_EACH(overlay, &overlays)
+        if (overlay->help)
+            describe(page, overlay->key, overlay->help, overlay->command);
+    page_add(page, STYLE_DIM,
+             view->drawer.open ? "  ? is a candidate, ! an entry in doubt, and * a mark.\n\n"
+                               : "\n");
 }

@@ -29,8 +29,13 @@ static bool prepare(App *app, const Invocation *invocation, Error *error)
     if (!config_load(&app->config, error))
         return false;
     app->preferences = preferences_merge(invocation->preferences, &app->config.preferences);
-    app->view = (View){PAPER_WIDTH, PAPER_HEIGHT, .ascii = launch_wants_ascii(&app->preferences),
-                       .history = &app->history, .live = &app->live};
+    app->view = (View){PAPER_WIDTH,
+                       PAPER_HEIGHT,
+                       .ascii = launch_wants_ascii(&app->preferences),
+                       .history = &app->history,
+                       .live = &app->live,
+                       .shown = &app->live,
+                       .teaching.tempo = 1};
     VEC_EACH(opening, &invocation->openings) {
         if (!opening->from_file)
             app_script(app, opening->text);
@@ -143,6 +148,66 @@ bool launch_new(App *app, const Invocation *invocation, Error *error)
                invocation->subcommand->bit == FOR_SOLVE ? FOR_SOLVING : FOR_EXPLORING, error);
     text_free(&problem.text);
     text_free(&posed);
+    return ok;
+}
+
+bool launch_lesson(App *app, const Invocation *invocation, const Lesson *lesson, Error *error)
+{
+    Invocation bare = *invocation;
+    bare.no_bank = true;
+    if (!prepare(app, &bare, error))
+        return false;
+    app->lecture.lesson = lesson;
+    app->view.band.lesson = true;
+    signals_install();
+    bool ok = launch_afresh(app, NULL, error);
+    app->unheeded += app->asked;
+    app->asked = false;
+    return ok;
+}
+
+/* The pause is asked for only so that the search's first events come before the next command. */
+bool launch_afresh(App *app, const char *puzzle, Error *error)
+{
+    const Domain *domain = &countdown_domain;
+    Options options = options_for(domain, &(SettingList){0});
+    Text posed = {0};
+    bool ok = domain->pose(puzzle ? puzzle : first_puzzle, &posed, error);
+    Session *session =
+        ok ? session_create((Destination){.nowhere = true}, posed.data, error) : NULL;
+    if (session) {
+        travel_forget(app);
+        app->session = session;
+        EngineSetup setup = app_setup(app);
+        app->engine = engine_begin(&setup, domain->name, posed.data, &options, error);
+        app->quitting |= !app->engine;
+    }
+    text_free(&posed);
+    return session && app->engine && app_ask(app, (Command){.type = COMMAND_PAUSE}, error);
+}
+
+bool launch_recording(App *app, int fd, const char *name, Error *error)
+{
+    State state = state_new();
+    Arena arena = {0};
+    History history = {0};
+    Scorers scorers;
+    Session *copy = session_copy(fd, name, &(Replay){&state, &arena, &history}, error);
+    const Domain *domain = copy ? domain_find(state.domain, error) : NULL;
+    bool ok = domain && scorers_parse(state.options.prm, domain, &scorers, error);
+    if (ok) {
+        travel_forget(app);
+        app->session = copy;
+        app->arena = arena;
+        app->history = history;
+        app->quitting |= !(ok = travel_resume(app, &state, error));
+        travel_to(app, app->history.moments.at[0]);
+    } else {
+        session_close(copy, false);
+        history_free(&history);
+        arena_free(&arena);
+    }
+    state_free(&state);
     return ok;
 }
 

@@ -12,5 +12,11 @@ bool launch_import(App *app, const Invocation *invocation, const Import *import,
 bool launch_bank(App *app, const Invocation *invocation, Error *error); /* with no search */
 bool launch_following(App *app, const Invocation *invocation, Error *error);
 
+/* A lesson has no bank, no model and no file, and takes no option from the config. Its commands
+ * replace one search by another: a puzzle (with NULL, the usual one), or a copy of a session. */
+bool launch_lesson(App *app, const Invocation *invocation, const Lesson *lesson, Error *error);
+bool launch_afresh(App *app, const char *puzzle, Error *error);
+bool launch_recording(App *app, int fd, const char *name, Error *error);
+
 /* Whether to draw with ASCII only: by request, or because the locale is not UTF-8. */
 bool launch_wants_ascii(const Preferences *preferences);

@@ -120,7 +120,9 @@ void line_mode_run(App *app)
     static const Front front = {.present = present};
     app->front = &front;
     input.app = app;
-    app->attended = input.interactive = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    input.ended = app->lecture.lesson != NULL;
+    app->attended = input.interactive =
+        !input.ended && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
     if (app->notice.length)
         output_notice("%s", app->notice.data);
     if (input.interactive) {

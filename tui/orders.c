@@ -4,6 +4,8 @@
 #include "sessions/textfile.h"
 #include "tui/app.h"
 
+#include <string.h>
+
 enum { MOST_SOURCE_DEPTH = 16 };
 
 static Order order_new(const char *line, bool scripted)
@@ -38,6 +40,16 @@ void app_script(App *app, const char *line)
 {
     if (!line_is_blank(line))
         VEC_PUSH(&app->script, order_new(line, true));
+}
+
+void app_script_next(App *app, const char *line)
+{
+    const Order *current = &app->current;
+    Order order = {alloc_string(line), string_copy(current->place), true,
+                   current->silent,    .hurried = current->hurried, .depth = current->depth};
+    VEC_PUSH(&app->script, order);
+    memmove(app->script.at + 1, app->script.at, (app->script.count - 1) * sizeof order);
+    app->script.at[0] = order;
 }
 
 void app_arrange(App *app, const char *format, ...)

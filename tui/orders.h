@@ -11,6 +11,7 @@ typedef struct {
     bool scripted;
     bool silent;  /* the user did not give it, so only its failure is shown */
     bool imports; /* it carries `grafts` to the engine, and `line` is their gold answer or "" */
+    bool hurried; /* a lesson is only passing through it, on the way to a chapter */
     GraftList grafts;
     int depth; /* of `source` within `source` */
 } Order;
@@ -23,6 +24,9 @@ void orders_free(OrderList *orders);
 /* Queues a command from a key or the prompt; or from a script. */
 void app_type(App *app, const char *line);
 void app_script(App *app, const char *line);
+
+/* Queues one ahead of the script, in the stead of the command being carried out. */
+void app_script_next(App *app, const char *line);
 
 /* Queues a command that the user did not give, ahead of any script. Only its failure is shown. */
 PRINTF_LIKE(2) void app_arrange(App *app, const char *format, ...);

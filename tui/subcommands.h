@@ -11,6 +11,7 @@ int explore_bank(Invocation *invocation, Error *error); /* `prism memory`, on a 
 int open_run(Invocation *invocation, Error *error);
 int solve_run(Invocation *invocation, Error *error);
 int sessions_run(Invocation *invocation, Error *error);
+int teach_run(Invocation *invocation, Error *error);
 int memory_run(Invocation *invocation, Error *error);
 int audit_run(Invocation *invocation, Error *error);
 int export_run(Invocation *invocation, Error *error);

@@ -19,7 +19,7 @@ void travel_to(App *app, size_t position)
     size_t from = view->past && view->position <= position ? view->position : 0;
     view->past = position < app->history.events.count;
     view->position = position;
-    app->state = view->past ? &app->past : &app->live;
+    app->state = view->shown = view->past ? &app->past : &app->live;
     if (!from || !view->past)
         reset(&app->past);
     if (!view->past)
@@ -28,6 +28,31 @@ void travel_to(App *app, size_t position)
     keep_cursor_within(app, app->past.tree.nodes.count);
     if (view->running)
         app_tell(app, (Command){.type = COMMAND_PAUSE});
+}
+
+void travel_forget(App *app)
+{
+    Error unstored;
+    View *view = &app->view;
+    app_stop_engine(app, &unstored);
+    travel_settle(app, true);
+    session_close(app->session, false);
+    app->session = NULL;
+    history_free(&app->history);
+    reset(&app->live);
+    travel_to(app, 0);
+    arena_free(&app->arena);
+
+    app_set_filter(app, NULL, NULL);
+    view_show_tree(view);
+    map_free(&view->folds);
+    page_clear(&view->message);
+    view->cursor = NODE_ROOT;
+    view->cursor_row = 0;
+    view->tab = TAB_STEP;
+    view->running = view->follow = false;
+    view->teaching = (Teaching){.open = true, .tempo = view->teaching.tempo};
+    app->browser.listed = false;
 }
 
 bool travel_resume(App *app, State *state, Error *error)

@@ -14,5 +14,8 @@ bool travel_fork(App *app, Error *error);
 /* Lets go of the old session; or, if what the fork was for has failed, goes back to it. */
 void travel_settle(App *app, bool stay);
 
+/* Drops an unrecorded search and all its past, for another to take its place in the Teach view. */
+void travel_forget(App *app);
+
 /* Starts the engine on a state that was replayed into `app->history`. */
 bool travel_resume(App *app, State *state, Error *error);

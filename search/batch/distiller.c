@@ -1,7 +1,7 @@
 #include "search/batch/distiller.h"
 
 #include "search/base/hash.h"
-#include "search/cards/lesson.h"
+#include "search/cards/distil.h"
 #include "search/cards/match.h"
 #include "search/engine/engine.h"
 
@@ -60,7 +60,7 @@ typedef struct {
 
 static bool on_grew(void *context, const ChatReply *so_far)
 {
-    return !lesson_is_heard(so_far);
+    return !distil_is_heard(so_far);
 }
 
 static void on_spent(void *context, const ChatReply *reply)
@@ -79,7 +79,7 @@ static void on_done(void *context, const ChatReply *reply)
         *asking->error = reply->error;
         asking->result = reply->outcome == CHAT_FAILED ? DISTIL_FAILED : DISTIL_REFUSED;
     } else if (!asking->instances ||
-               lesson_read(reply, asking->instances, asking->lesson, asking->error)) {
+               distil_read(reply, asking->instances, asking->lesson, asking->error)) {
         asking->result = DISTILLED;
     } else {
         asking->result = DISTIL_REFUSED;
@@ -115,7 +115,7 @@ static Distilling ask_for_lesson(Distiller *distiller, const Kindred *group, Tex
         VEC_PUSH(&instances, instance_of(*card));
     InstanceList shown = {instances.at, MIN_OF(group->problems, MOST_SHOWN)};
     ChatRequest request = {.seed = (uint32_t)options->seed, .think = options->judge_think};
-    lesson_ask(template_table[lesson_template(group->cards.at[0]->kind)].text, &shown, &request);
+    distil_ask(template_table[distil_template(group->cards.at[0]->kind)].text, &shown, &request);
     request.max_tokens += request.think ? (int)options->think_tokens : 0;
 
     int context = options->context ? (int)options->context : endpoint_context(distiller->endpoint);

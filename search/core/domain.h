@@ -71,6 +71,7 @@ typedef struct {
 
     /* These may be NULL. */
     Patterns (*patterns)(const State *state, NodeId id);
+    double (*nearness)(const State *state, NodeId id); /* of an ending to the goal; 1 is there */
     bool (*understand)(const char *text, Advice *advice);
     void (*describe_state)(const State *state, NodeId id, bool solvable, Text *lesson);
 } Domain;

@@ -45,6 +45,8 @@ const Option option_table[] = {
     {"transpositions", CHOICE(transpositions, switches), "on",
      "close a puzzle state that the tree has already reached another way"},
 
+    {"near-miss", CHOICE(near_miss, switches), "off",
+     "a puzzle's wrong ending earns its nearness to the target, as 18/24 for 18 or 32, and not 0"},
     {"heuristics", CHOICE(heuristics, switches), "on",
      "learn and use the Heuristics memory"},
     {"fallacies", CHOICE(fallacies, switches), "on",

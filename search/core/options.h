@@ -7,13 +7,13 @@
 
 typedef enum { THINK_OFF, THINK_ON, THINK_STEPS } Think;
 
-enum { OPTION_COUNT = 41 };
+enum { OPTION_COUNT = 42 };
 
 typedef struct {
     const char *method, *prm, *tags;
     int64_t rollouts, parallel, seed, settle, max_calls, max_tokens, max_seconds;
     double c;
-    int64_t depth, branch, max_expansions, transpositions;
+    int64_t depth, branch, max_expansions, transpositions, near_miss;
     int64_t heuristics, fallacies, memory_size, cue_tokens, distil, bank_cues, bank_tokens;
     double tau_pos, tau_neg, tau_prm, bias;
     double temperature;

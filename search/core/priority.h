@@ -26,3 +26,18 @@ NodeId priority_best_child(const State *state, NodeId parent);
 
 /* Where selection ends if it starts from `id`; NODE_NONE if it would have to wait. */
 NodeId priority_leaf(const State *state, NodeId id);
+
+/* The same rule, asked what it would do: with another c, or before a rollout that has just been
+ * sent to `discount` (or NODE_NONE) came to count against that path. */
+typedef struct {
+    double c;
+    NodeId discount;
+} Sight;
+
+Priority priority_seen(const State *state, NodeId child, Sight sight);
+
+/* Whether a node is open, and no other rollout has work to finish there first. */
+bool priority_can_take(const State *state, NodeId id, Sight sight);
+
+/* The child that selection goes on to, or NODE_NONE if it stops at `parent`. */
+NodeId priority_choice(const State *state, NodeId parent, Sight sight);

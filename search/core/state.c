@@ -118,11 +118,28 @@ static Event inverse_of(const State *state, const Event *event)
     }
 }
 
+/* A playout's expansions are not worth one, nor is an evaluation in which nothing was said. */
+static bool is_a_frame(const Tree *tree, const Event *move, NodeId leaf)
+{
+    if (move->type != EVENT_EVALUATE)
+        return move->type != EVENT_EXPAND || move->node == leaf;
+    CHILD_EACH(child, tree, move->node) {
+        const Node *node = tree_node(tree, child);
+        if (node->rollout == move->rollout && (node->score != SCORE_NONE || node->prunes))
+            return true;
+    }
+    return false;
+}
+
 static void move_rollout(State *state, const Event *event)
 {
     state->last_move = *event;
+    state->last_leaf =
+        event->type == EVENT_SELECT ? event->node : state_rollout(state, event->rollout)->leaf;
+    state->at_frame = is_a_frame(&state->tree, event, state->last_leaf);
     if (event->type == EVENT_SELECT) {
-        VEC_PUSH(&state->open, (Rollout){++state->rollouts, event->node, PHASE_SELECT});
+        VEC_PUSH(&state->open,
+                 (Rollout){++state->rollouts, event->node, event->node, PHASE_SELECT});
         tree_add_load(&state->tree, event->node, 1);
         return;
     }
@@ -133,7 +150,7 @@ static void move_rollout(State *state, const Event *event)
     }
     tree_add_load(&state->tree, rollout->node, -1);
     if (event->type == EVENT_DESCEND) {
-        *rollout = (Rollout){rollout->id, event->node, PHASE_SELECT};
+        *rollout = (Rollout){rollout->id, event->node, rollout->leaf, PHASE_SELECT};
         tree_add_load(&state->tree, event->node, 1);
     } else {
         VEC_REMOVE(&state->open, rollout);

@@ -14,6 +14,7 @@ typedef enum { PHASE_SELECT, PHASE_EXPAND, PHASE_EVALUATE, PHASE_BACKUP, PHASE_C
 typedef struct {
     RolloutId id;
     NodeId node; /* how far it has got */
+    NodeId leaf; /* where its selection ended */
     Phase done;  /* the last phase that it finished */
 } Rollout;
 
@@ -37,9 +38,11 @@ typedef struct {
     NodeId focus; /* where selection starts: the root, unless the user said `only` */
     VEC(Breakpoint) breakpoints;
     int64_t breakpoints_made;
-    EventList undo;  /* each edit's EVENT_EDIT, then the inverses of what it did */
-    EventList redo;  /* the inverses of what each undo did, then its EVENT_UNDO */
-    Event last_move; /* the latest event of any rollout's progress; EVENT_START before the first */
+    EventList undo;   /* each edit's EVENT_EDIT, then the inverses of what it did */
+    EventList redo;   /* the inverses of what each undo did, then its EVENT_UNDO */
+    Event last_move;  /* the latest event of any rollout's progress; EVENT_START before the first */
+    NodeId last_leaf; /* that rollout's */
+    bool at_frame;    /* that move is worth a frame of the Teach view */
     StopReason stopped; /* why it last stopped */
     const char *stop_reason;
     int64_t ms; /* time spent searching */

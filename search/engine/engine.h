@@ -37,12 +37,13 @@ typedef struct {
 
 typedef enum {
     /* These start the search. */
-    COMMAND_RUN,    /* `count` more rollouts; if 0, to the budget */
-    COMMAND_STEP,   /* `count` phases, one rollout at a time */
-    COMMAND_NEXT,   /* `count` rollouts, one at a time */
-    COMMAND_VISIT,  /* the same, through `node` */
-    COMMAND_EXPAND, /* new steps under `node`, scored */
-    COMMAND_RATE,   /* the scorers' opinions of the steps on the way to `node` */
+    COMMAND_RUN,     /* `count` more rollouts; if 0, to the budget */
+    COMMAND_STEP,    /* `count` phases, one rollout at a time */
+    COMMAND_ADVANCE, /* the same, counting only those that are frames of the Teach view */
+    COMMAND_NEXT,    /* `count` rollouts, one at a time */
+    COMMAND_VISIT,   /* the same, through `node` */
+    COMMAND_EXPAND,  /* new steps under `node`, scored */
+    COMMAND_RATE,    /* the scorers' opinions of the steps on the way to `node` */
 
     COMMAND_PAUSE,   /* nothing new starts; replies already asked for are kept */
     COMMAND_SPEED,   /* `count` phases a second while running; 0 is flat out */

@@ -102,7 +102,7 @@ void goal_stop(Engine *engine, StopReason why, const char *reason)
 
 void goal_count_ending(Engine *engine, RolloutId rollout)
 {
-    engine->goal.left -= engine->goal.type != COMMAND_STEP && rollout >= engine->goal.first;
+    engine->goal.left -= engine->goal.type >= COMMAND_NEXT && rollout >= engine->goal.first;
     engine->goal.ended = true;
 }
 
@@ -184,7 +184,8 @@ int goal_pursue(Engine *engine)
         if ((sleep_ms = pace(engine)) > 0)
             break;
         if (advance(engine)) {
-            engine->goal.left -= engine->goal.type == COMMAND_STEP;
+            engine->goal.left -= engine->goal.type == COMMAND_STEP ||
+                                 (engine->goal.type == COMMAND_ADVANCE && engine->state.at_frame);
             engine->due = engine->speed ? clock_ms() + 1000 / engine->speed : 0;
         } else if (!goal_walk(engine) && engine->goal.type != COMMAND_RATE) {
             goal_stop(engine, STOP_EXHAUSTED, "no step can be taken further");

@@ -3,7 +3,7 @@
 #include "search/engine/inside.h"
 
 #include "search/base/words.h"
-#include "search/cards/lesson.h"
+#include "search/cards/distil.h"
 
 /* The share of words from which two lessons count as one. */
 #define SAME_LESSON 0.9
@@ -122,7 +122,7 @@ static InstanceList instances_of(const Engine *engine, const Job *job)
 static void ask_for_lesson(Engine *engine, Job *job, ChatRequest *request)
 {
     InstanceList instances = instances_of(engine, job);
-    lesson_ask(state_template(&engine->state, lesson_template(kind_of(engine, job))), &instances,
+    distil_ask(state_template(&engine->state, distil_template(kind_of(engine, job))), &instances,
                request);
     request->think = engine->state.options.judge_think;
     VEC_FREE(&instances);
@@ -130,7 +130,7 @@ static void ask_for_lesson(Engine *engine, Job *job, ChatRequest *request)
 
 static bool heard_lesson(Engine *engine, const Job *job, const ChatReply *so_far)
 {
-    return lesson_is_heard(so_far);
+    return distil_is_heard(so_far);
 }
 
 static void take_lesson(Engine *engine, const Job *job, const ChatReply *reply,
@@ -139,7 +139,7 @@ static void take_lesson(Engine *engine, const Job *job, const ChatReply *reply,
     InstanceList instances = instances_of(engine, job);
     Text lesson = {0};
     Error error;
-    if (failure || !lesson_read(reply, &instances, &lesson, &error)) {
+    if (failure || !distil_read(reply, &instances, &lesson, &error)) {
         emit(engine, (Event){EVENT_ERROR, .node = NODE_ROOT, .call = job->call, .name = "manager",
                              .reason = failure ? failure->message : error.message});
     } else {

@@ -106,6 +106,9 @@ static void back_up(Engine *engine, Walk *walk)
         return;
     }
     Score reward = node->prunes || node->reward == SCORE_NONE ? 0 : node->reward;
+    if (node->end == END_DEAD && !node->prunes && engine->state.options.near_miss &&
+        engine->domain->nearness)
+        reward = score_from_real(engine->domain->nearness(&engine->state, id));
     walk_end(engine, walk, (Event){EVENT_BACKUP, .value = reward});
     learn_from_ending(engine, id);
 }

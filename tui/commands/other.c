@@ -105,8 +105,7 @@ static bool run_help(App *app, const Args *args, Result *result, Error *error)
     if (row)
         help_command(&result->page, row);
     else
-        help_all(&result->page, app->front->open_prompt ? &app->config.keymap : NULL,
-                 &app->view.drawer);
+        help_all(&result->page, app->front->open_prompt ? &app->config.keymap : NULL, &app->view);
     return true;
 }
 

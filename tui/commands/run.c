@@ -1,5 +1,7 @@
 #include "tui/travel.h"
 
+enum { MOST_FRAMES = 30 };
+
 /* What `speed slower` and `speed faster` go through. Past the last comes flat out. */
 static const int64_t speeds[] = {1, 2, 4, 8, 15, 30, 60, 120, 500};
 
@@ -54,14 +56,25 @@ static int64_t neighbouring_speed(int64_t speed, bool faster)
 
 static bool run_speed(App *app, const Args *args, Result *result, Error *error)
 {
+    View *view = &app->view;
+    bool frames = view->teaching.open || view->race.problem;
     int64_t speed = 0;
     if (string_equal(args->word, "slower") || string_equal(args->word, "faster"))
-        speed = neighbouring_speed(app->view.speed, *args->word == 'f');
+        speed = neighbouring_speed(frames ? view->teaching.tempo : view->speed, *args->word == 'f');
     else if (!string_equal(args->word, "max") &&
              (!string_to_integer(args->word, &speed) || speed < 1))
         return fail(error, "speed takes phases a second, max, slower or faster, not `%s`",
                     args->word);
-    app->view.speed = speed;
+    if (frames) {
+        view->teaching.tempo = speed && speed < MOST_FRAMES ? speed : MOST_FRAMES;
+        page_addf(&result->page, STYLE_PLAIN,
+                  view->race.problem ? "speed ×%d%.0s" : "%d frame%s a second",
+                  (int)view->teaching.tempo, plural((uint64_t)view->teaching.tempo));
+        return true;
+    }
+    view->speed = speed;
+    if (app->lecture.lesson && (app->current.hurried || !app->front->open_prompt))
+        return true;
     return app_ask(app, (Command){COMMAND_SPEED, .count = speed}, error);
 }
 
@@ -72,6 +85,7 @@ const CommandRow run_commands[] = {
     {"toggle", "", "start if paused, and pause if running", run_toggle},
     {"step", "[N]", "take N phases of one rollout at a time", run_step},
     {"next", "[N]", "finish N rollouts, one at a time", run_next},
-    {"speed", "N|max|slower|faster", "set how many phases a second a run takes", run_speed},
+    {"speed", "N|max|slower|faster",
+     "set the phases a second of a run; in the Teach view, the frames", run_speed},
     {NULL},
 };

@@ -2,6 +2,7 @@
 #include "render/outline.h"
 #include "render/screen.h"
 #include "render/timeline.h"
+#include "tui/teach/player.h"
 #include "tui/travel.h"
 
 #include <math.h>
@@ -25,6 +26,16 @@ static void move_in_time(App *app, Motion motion)
         travel_to(app, history_move(&app->history, view_position(&app->view), distance));
 }
 
+/* The Teach view stays if it draws that node. */
+static void point_at(App *app, NodeId id)
+{
+    app->view.cursor = id;
+    app->view.teaching.pinned = view_position(&app->view);
+    player_place_cursor(app);
+    if (!app->view.teaching.open || app->view.cursor != id)
+        app_go_to(app, id);
+}
+
 static bool run_cursor(App *app, const Args *args, Result *result, Error *error)
 {
     View *view = &app->view;
@@ -36,6 +47,8 @@ static bool run_cursor(App *app, const Args *args, Result *result, Error *error)
         browser_move(app, (Motion)motion);
     else if (!app->engine)
         return fail(error, "there is no tree here");
+    else if (motion >= 0 && view->teaching.open)
+        player_move(app, (Motion)motion);
     else if (motion >= 0 && view->list_events)
         move_in_time(app, (Motion)motion);
     else if (motion >= 0)
@@ -44,7 +57,7 @@ static bool run_cursor(App *app, const Args *args, Result *result, Error *error)
         return fail(error,
                     "cursor takes a node, or a motion such as up, down, left, right or best");
     else if (command_parse_node(app, args->word, &id, error))
-        app_go_to(app, id);
+        point_at(app, id);
     else
         return false;
     if (result->json)
@@ -66,17 +79,22 @@ static void list_marks(const History *history, cJSON *json)
 static bool run_view(App *app, const Args *args, Result *result, Error *error)
 {
     int tray = string_index(tray_names, args->word);
-    bool events = string_equal(args->word, "events");
-    if (tray < 0 && !events && !string_equal(args->word, "tree"))
-        return fail(error, "no view `%s`; there are tree, events, memory, bank and review",
+    bool events = string_equal(args->word, "events"), teach = string_equal(args->word, "teach");
+    if (tray < 0 && !events && !teach && !string_equal(args->word, "tree"))
+        return fail(error, "no view `%s`; there are tree, teach, events, memory, bank and review",
                     args->word);
     if (!app->engine && tray <= TRAY_SEARCH)
         return fail(error, "that view needs a search, and this is the bank alone");
     if (tray >= 0)
         return browse_tray(app, (Tray)tray, result, error) && browse_print(app, result, error);
 
-    view_close_page(&app->view);
-    app->view.drawer.open = false;
+    if (teach) {
+        player_open(app);
+        return teach_print(app, result);
+    }
+    if (app->view.teaching.open)
+        app_go_to(app, app->view.cursor);
+    view_show_tree(&app->view);
     app->view.list_events = events;
     if (events && result->json)
         list_marks(&app->history, result->json);
@@ -117,14 +135,25 @@ static bool run_raw(App *app, const Args *args, Result *result, Error *error)
 static bool run_close(App *app, const Args *args, Result *result, Error *error)
 {
     View *view = &app->view;
+    if (args->word && !string_equal(args->word, "view"))
+        return fail(error, "usage: close [view]");
     if (view->title)
         view_close_page(view);
+    else if (args->word && app->engine)
+        view->drawer.open = false;
     else if (view->drawer.open && app->browser.marks.count)
         app->browser.marks.count = 0;
     else if (view->drawer.open && app->browser.query)
         return browser_set_query(app, NULL, error);
-    else if (app->engine)
-        view->list_events = view->drawer.open = false;
+    else if (view->drawer.open)
+        view->drawer.open = !app->engine;
+    else if (view->race.problem)
+        race_free(&view->race);
+    else if (view->teaching.open)
+        app_go_to(app, view->cursor);
+    else
+        view->list_events = false;
+    view->teaching.playing = 0;
     return true;
 }
 
@@ -150,13 +179,15 @@ const CommandRow view_commands[] = {
      "go to a node, or up, down, left, right, previous, next, page-up, "
      "page-down, top, bottom or best",
      run_cursor, .quiet = true, .alone = true},
-    {"view", "NAME", "show the tree, the events, or the memory, bank or review queue", run_view,
-     .quiet = true, .alone = true},
+    {"view", "NAME",
+     "show the tree, the Teach view (teach), the events, or the memory, bank or review queue",
+     run_view, .quiet = true, .alone = true},
     {"follow", "", "make the cursor follow the search, or stop", run_follow},
     {"pane", "", "show the next pane, or the next tray of the Memory view", run_pane, .quiet = true,
      .alone = true},
     {"raw", "", "show LaTeX as it was written, or as plain mathematics again", run_raw},
-    {"close", "", "go back from a page to the tree", run_close, .quiet = true, .alone = true},
+    {"close", "[view]", "go back one layer, towards the tree; or leave the Memory view at once",
+     run_close, .quiet = true, .alone = true},
     {"type", "[TEXT]", "open the prompt, with this much typed", run_type, .quiet = true,
      .alone = true},
     {NULL},

@@ -42,6 +42,18 @@ static Patterns patterns(const State *state, NodeId id)
     return features_patterns(&move, &after);
 }
 
+/* The lesser of the result and the target, over the greater. */
+static double nearness(const State *state, NodeId id)
+{
+    const Node *node = tree_node(&state->tree, id);
+    Puzzle puzzle = puzzle_at(state, NODE_ROOT);
+    Move move;
+    if (node->end != END_DEAD || node->score == 0 || !move_parse(node->text, &move))
+        return node->end == END_SOLVED;
+    double result = fraction_real(move.result), target = fraction_real(puzzle.target);
+    return MIN_OF(MIN_OF(result, target) / MAX_OF(result, target), 0.99);
+}
+
 static void describe_state(const State *state, NodeId id, bool solvable, Text *lesson)
 {
     Puzzle puzzle = puzzle_at(state, id);
@@ -69,6 +81,7 @@ const Domain countdown_domain = {
     .accept = play_accept,
     .propose = countdown_propose,
     .patterns = patterns,
+    .nearness = nearness,
     .understand = features_understand,
     .describe_state = describe_state,
 };
@@ -91,5 +104,6 @@ const Domain countdown_model_domain = {
     .heard_enough = play_heard_enough,
     .read = play_read,
     .patterns = patterns,
+    .nearness = nearness,
     .describe_state = describe_state,
 };

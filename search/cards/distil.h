@@ -13,14 +13,14 @@ typedef struct {
 
 typedef VEC(Instance) InstanceList;
 
-TemplateId lesson_template(Kind kind);
+TemplateId distil_template(Kind kind);
 
 /* Adds the message, and sets the limit on tokens. `wording` is the text of that template. */
-void lesson_ask(const char *wording, const InstanceList *instances, ChatRequest *request);
+void distil_ask(const char *wording, const InstanceList *instances, ChatRequest *request);
 
 /* Whether a reply that is still coming has its one line. */
-bool lesson_is_heard(const ChatReply *so_far);
+bool distil_is_heard(const ChatReply *so_far);
 
 /* A lesson is one whole line. One with a number, or with a name from any instance, is refused: it
  * is about one problem, and might carry that one's answer into other prompts. */
-bool lesson_read(const ChatReply *reply, const InstanceList *instances, Text *lesson, Error *error);
+bool distil_read(const ChatReply *reply, const InstanceList *instances, Text *lesson, Error *error);

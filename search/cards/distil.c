@@ -1,4 +1,4 @@
-#include "search/cards/lesson.h"
+#include "search/cards/distil.h"
 
 #include "search/base/words.h"
 #include "search/cards/general.h"
@@ -7,12 +7,12 @@
 
 enum { LESSON_TOKENS = 48, LESSON_BYTES = 300 };
 
-TemplateId lesson_template(Kind kind)
+TemplateId distil_template(Kind kind)
 {
     return kind == KIND_FALLACY ? TEMPLATE_DISTIL_FALLACIES : TEMPLATE_DISTIL_HEURISTICS;
 }
 
-void lesson_ask(const char *wording, const InstanceList *instances, ChatRequest *request)
+void distil_ask(const char *wording, const InstanceList *instances, ChatRequest *request)
 {
     Text list = {0}, prompt = {0};
     VEC_EACH(instance, instances) {
@@ -31,7 +31,7 @@ void lesson_ask(const char *wording, const InstanceList *instances, ChatRequest 
     text_free(&prompt);
 }
 
-bool lesson_is_heard(const ChatReply *so_far)
+bool distil_is_heard(const ChatReply *so_far)
 {
     return strchr(string_skip_space(text_string(&so_far->content)), '\n') != NULL;
 }
@@ -51,7 +51,7 @@ static bool check_names(const char *lesson, const InstanceList *instances, Error
     return !leaks;
 }
 
-bool lesson_read(const ChatReply *reply, const InstanceList *instances, Text *lesson, Error *error)
+bool distil_read(const ChatReply *reply, const InstanceList *instances, Text *lesson, Error *error)
 {
     const char *start = string_skip_space(text_string(&reply->content));
     start += strspn(start, "-*\" ");

@@ -1,4 +1,4 @@
-#include "search/batch/teach.h"
+#include "search/batch/harvest.h"
 
 #include "search/answers/answer.h"
 #include "search/answers/equations.h"
@@ -91,7 +91,7 @@ static void widen(Card *card, const char *tag)
     free(scope);
 }
 
-bool teach_fallacy(const Finding *finding, const char *tag, Card *card)
+bool harvest_fallacy(const Finding *finding, const char *tag, Card *card)
 {
     const Trace *trace = finding->trace;
     const Remark *objection = find_objection(finding);

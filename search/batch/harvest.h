@@ -7,4 +7,4 @@
 /* Makes a candidate that prunes that step in that problem, or returns false if there is no such
  * step. The file's label counts before any scorer's objection. The card's scope is its problem,
  * unless there is a `tag` and its lesson holds no fact of the problem. */
-bool teach_fallacy(const Finding *finding, const char *tag, Card *card);
+bool harvest_fallacy(const Finding *finding, const char *tag, Card *card);

@@ -1,0 +1,20 @@
+/* The Teach view, a race, and the band of a lesson's words under whichever view is shown. */
+#pragma once
+
+#include "render/view.h"
+
+/* Each takes all but the footer, the status line included. */
+void teach_draw(Grid *grid, Rect area, const State *state, const View *view);
+void race_draw(Grid *grid, Rect area, const View *view);
+
+/* The same as lines of text, for where there is no screen. */
+void teach_report(Page *page, const State *state, const View *view);
+void race_report(Page *page, const Race *race);
+
+/* How a side stood after so many rollouts, as "solved it in 33 rollouts". */
+void race_add_outcome(Text *text, const Runner *runner, size_t laps);
+
+/* The rows that the band takes, its rule included; 0 if there is none. */
+int band_rows(const View *view);
+bool band_fits(const View *view);
+void band_draw(Grid *grid, Rect area, const View *view);
