@@ -40,7 +40,7 @@ PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning 
 	afternoon. How many rolls are left?
 
 .PHONY: all run run-llm test test-address test-thread bench bench-bank lint format install \
-	uninstall clean help programs libraries tidy
+	uninstall clean help programs objects libraries tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -66,10 +66,10 @@ test: ## install what is missing, and run the tests (or ONLY=word for some)
 
 test-address: ## the tests under AddressSanitizer and UBSan
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/address \
-		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+		CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 test-thread: ## the tests under ThreadSanitizer
-	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/thread CFLAGS='-O1 -g -fsanitize=thread'
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/thread CFLAGS='-O1 -g1 -fsanitize=thread'
 
 bench: all ## compare the methods on puzzles (PUZZLES=FILE for your own)
 	@python3 tests/bench/puzzles.py $(BUILD)/prism $(PUZZLES)
@@ -80,10 +80,11 @@ bench-bank: $(BUILD)/tests/bench/bank ## measure a bank of 100,000 entries (TRAC
 
 lint: ## check the code, the scripts and the manual
 	@.ci/packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
-	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(filter %.js,$(WEB_SOURCES))
+	@echo clang-format
+	@clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(filter %.js,$(WEB_SOURCES))
 	shellcheck $(SHELL_SCRIPTS)
 	mandoc -Tlint -Wwarning man/*
-	@$(SUBMAKE) -s programs $(BUILD)/strict/tests/bench/bank BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
+	@$(SUBMAKE) -s objects BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
 	@$(SUBMAKE) -s $(VENV)/ready
 	$(VENV)/bin/ruff check -q --no-cache .ci tests
 	$(VENV)/bin/ruff format -q --no-cache --check .ci tests
@@ -113,6 +114,8 @@ help: ## show this list
 
 programs: $(BUILD)/prism $(UNIT_TESTS)
 
+objects: $(call objects_of,$(SOURCES))
+
 libraries:
 	@pkg-config --exists $(LIBRARIES) 2>/dev/null || { \
 		echo 'Some libraries are missing. `make run` installs them, or on Debian:'; \
@@ -121,7 +124,12 @@ libraries:
 $(BUILD)/prism: $(call objects_of,$(PROGRAM_SOURCES) $(LIBRARY_SOURCES))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_LIBRARIES)
 
-$(BUILD)/tests/unit/%_test: $(call objects_of,tests/unit/%_test.c $(SUPPORT_SOURCES) $(LIBRARY_SOURCES))
+# From an archive, each test links only what it uses.
+$(BUILD)/tests/support.a: $(call objects_of,$(SUPPORT_SOURCES) $(LIBRARY_SOURCES))
+	@rm -f $@
+	$(AR) qcsT $@ $^
+
+$(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/tests/support.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LINK_LIBRARIES)
 
 $(BUILD)/tests/bench/bank: $(call objects_of,$(BENCH_SOURCES) $(LIBRARY_SOURCES))
