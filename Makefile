@@ -39,8 +39,8 @@ PUZZLE := 4 7 9 11 = 24
 PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning and 16 in the \
 	afternoon. How many rolls are left?
 
-.PHONY: all run run-llm test test-address test-thread bench bench-bank lint format install \
-	uninstall clean help programs objects libraries tidy
+.PHONY: all run run-llm test test-address test-thread bench bench-bank picture lint format \
+	install uninstall clean help programs objects libraries tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -78,6 +78,10 @@ bench-bank: $(BUILD)/tests/bench/bank ## measure a bank of 100,000 entries (TRAC
 	@rm -f $(BUILD)/bench-bank.db
 	@$< $(BUILD)/bench-bank.db $(or $(TRACES),$(addsuffix /traces,$(PRISM_TEST_DATA)))
 
+picture: all ## redraw docs/prism.svg, the README's picture, from the program in tmux
+	@.ci/packages python3 tmux
+	@python3 tests/bench/picture.py $(BUILD)/prism docs/prism.svg
+
 lint: ## check the code, the scripts and the manual
 	@.ci/packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
 	@echo clang-format
@@ -99,12 +103,13 @@ install: all ## install under PREFIX, within DESTDIR
 	install -D -m 755 $(BUILD)/prism '$(DESTDIR)$(PREFIX)/bin/prism'
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' man/*.1
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man5' man/*.5
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man7' man/*.7
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/prism/examples' examples/*.jsonl
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/prism/examples/lessons' examples/lessons/*
 
 uninstall: ## remove what install put there
 	cd '$(DESTDIR)$(PREFIX)' && rm -rf bin/prism share/prism share/man/man1/prism.1 \
-		share/man/man5/prism-session.5 share/man/man5/prism-bank.5
+		share/man/man5/prism-session.5 share/man/man5/prism-bank.5 share/man/man7/prism-mcts.7
 
 clean: ## remove the build folder
 	rm -rf $(BUILD)

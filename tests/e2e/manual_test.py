@@ -51,7 +51,7 @@ class Install(PrismTest):
 
     def test_install_and_uninstall_within_destdir(self):
         wanted = {"bin/prism", "share/man/man1/prism.1", "share/man/man5/prism-session.5"}
-        wanted |= {"share/man/man5/prism-bank.5"}
+        wanted |= {"share/man/man5/prism-bank.5", "share/man/man7/prism-mcts.7"}
         wanted |= {f"share/prism/{path.relative_to(ROOT)}" for path in ROOT.glob("examples/**/*.*")}
         self.make("install")
         self.assertEqual(self.installed(), wanted)
