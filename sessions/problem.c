@@ -1,11 +1,20 @@
 #include "sessions/problem.h"
 
+#include "search/base/words.h"
 #include "sessions/import/rows.h"
 #include "sessions/import/value.h"
 #include "sessions/replay.h"
 #include "sessions/textfile.h"
 
 #include <string.h>
+
+enum { HEADING_BYTES = 120 };
+
+void problem_free(Problem *problem)
+{
+    text_free(&problem->text);
+    passages_free(&problem->evidence);
+}
 
 static const char *string_field(const cJSON *row, const char *name)
 {
@@ -21,12 +30,56 @@ static void add_choices(const cJSON *row, Text *text)
             text_addf(text, "\n(%c) %s", letter++, choice->valuestring);
 }
 
+static void add_passage(const cJSON *item, PassageList *evidence)
+{
+    const cJSON *said = cJSON_IsObject(item) ? value_at(item, "text") : item;
+    char *text = cJSON_IsString(said) ? value_text(said) : NULL;
+    if (!text)
+        return;
+    char *heading = value_text(value_first(item, NAMES("section_header", "title")));
+    Text source = {0};
+    text_addf(&source, "evidence %zu%s", evidence->count + 1, heading ? ": " : "");
+    words_add_line(&source, heading ? heading : "", HEADING_BYTES);
+    VEC_PUSH(evidence, (Passage){text_take(&source), text});
+    free(heading);
+}
+
+/* The first field that holds any text is taken: some sets keep only references in `evidence`. */
+static void add_evidence(const cJSON *row, PassageList *evidence)
+{
+    const char *const *name =
+        NAMES("retrieved_evidence", "evidence", "passages", "context", "contexts", "facts");
+    for (; *name && !evidence->count; name++) {
+        const cJSON *field = value_at(row, *name);
+        add_passage(field, evidence);
+        for (const cJSON *item = value_head(field); item; item = item->next)
+            add_passage(item, evidence);
+    }
+}
+
+/* Too many rows have a `text` for it to be taken as a claim without evidence beside it. */
+static bool add_claim(const cJSON *row, Problem *problem)
+{
+    const char *claim = string_field(row, "claim");
+    if (!claim && problem->evidence.count)
+        claim = string_field(row, "text");
+    if (!claim || !*string_skip_space(claim))
+        return false;
+    char *subject = value_text(value_at(row, "wikipedia_page"));
+    text_addf(&problem->text,
+              "Is this claim true or false? Answer \"true\" or \"false\".\n\nClaim%s%s: %s",
+              subject ? " about " : "", subject ? subject : "", claim);
+    free(subject);
+    return true;
+}
+
 bool problem_from_row(const cJSON *row, Problem *problem)
 {
     const char *puzzle = string_field(row, "puzzle"), *body = string_field(row, "body");
     const char *text = cJSON_GetStringValue(
         value_first(row, NAMES("problem", "question", "prompt", "input", "query")));
     const char *target = string_field(row, "output");
+    add_evidence(row, &problem->evidence);
     if (puzzle) {
         text_add(&problem->text, puzzle);
         problem->puzzle = true;
@@ -40,7 +93,7 @@ bool problem_from_row(const cJSON *row, Problem *problem)
         text_add(&problem->text, text);
         add_choices(row, &problem->text);
     }
-    return puzzle || text;
+    return puzzle || text || add_claim(row, problem);
 }
 
 static bool has_id(const cJSON *row, const char *item)
@@ -79,9 +132,10 @@ static bool read_set(const char *text, const char *path, const char *item, Probl
     if (ok && rows.count && string_equal(json_string(rows.at->json, "format"), SESSION_FORMAT))
         ok = fail(error, "%s is a session; `prism open %s` opens it", path, path);
     const Row *row = ok ? choose_row(&rows, path, item, error) : NULL;
-    ok = row && (problem_from_row(row->json, problem) ||
-                 fail(error, "%s:%ld: item %s has no `problem`, `question` or `puzzle` text", path,
-                      row->line, item ? item : "0"));
+    ok = row &&
+         (problem_from_row(row->json, problem) ||
+          fail(error, "%s:%ld: item %s has no `problem`, `question`, `claim` or `puzzle` text",
+               path, row->line, item ? item : "0"));
     rows_free(&rows);
     return ok;
 }

@@ -36,7 +36,7 @@ static void add_row(Golds *golds, const cJSON *row)
         map_put(&golds->places, words_key(text_string(&problem.text)),
                 (uint32_t)golds->answers.count);
     }
-    text_free(&problem.text);
+    problem_free(&problem);
 }
 
 Golds *golds_read(const char *path, Error *error)

@@ -146,7 +146,7 @@ bool launch_new(App *app, const Invocation *invocation, Error *error)
     ok = ok && domain->pose(text_string(&problem.text), &posed, error) &&
          begin(app, invocation, domain, text_string(&posed),
                invocation->subcommand->bit == FOR_SOLVE ? FOR_SOLVING : FOR_EXPLORING, error);
-    text_free(&problem.text);
+    problem_free(&problem);
     text_free(&posed);
     return ok;
 }

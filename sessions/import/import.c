@@ -132,7 +132,7 @@ static bool explain_unknown(const Intake *intake, const Format *first, Error *er
              "expected {\"problem\", \"response\" or \"steps\"} or another format that prism "
              "reads, but this row has %s; --fields problem=NAME,response=NAME names your own",
              found.data);
-    text_free(&problem.text);
+    problem_free(&problem);
     text_free(&found);
     return false;
 }

@@ -61,10 +61,9 @@ static char *find_problem(const Intake *intake)
     Problem problem = {0};
     problem_from_row(intake->row, &problem);
     text_trim(&problem.text);
-    if (problem.text.length)
-        return text_take(&problem.text);
-    text_free(&problem.text);
-    return NULL;
+    char *text = problem.text.length ? text_take(&problem.text) : NULL;
+    problem_free(&problem);
+    return text;
 }
 
 static void read_heading(Intake *intake, Draft *draft)

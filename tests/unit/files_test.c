@@ -90,7 +90,7 @@ TEST(a_problem_is_found_in_a_file_without_its_answer)
         else
             assert_string_equal(text_string(&problem.text), cases[i].text);
         assert_int_equal(problem.puzzle, cases[i].puzzle);
-        text_free(&problem.text);
+        problem_free(&problem);
         free(path);
     }
     scratch_folder_free(folder);
