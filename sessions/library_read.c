@@ -56,12 +56,21 @@ static char *row_source(const Row *row, const char *name)
     return text_take(&source);
 }
 
+/* NULL if it has none. Tables export an empty cell as null, so that is taken for blank. */
+static const char *row_text(const cJSON *row)
+{
+    const char *const *fields = NAMES("text", "contents", "content", "passage", "body");
+    const cJSON *text = cJSON_IsString(row) ? row : value_first(row, fields);
+    for (; !text && *fields; fields++)
+        if (value_at(row, *fields))
+            return "";
+    return cJSON_GetStringValue(text);
+}
+
 static bool take_row(const Row *row, const char *path, const char *name, PassageList *passages,
                      Error *error)
 {
-    const char *const *fields = NAMES("text", "contents", "content", "passage", "body");
-    const char *text = cJSON_GetStringValue(
-        cJSON_IsString(row->json) ? row->json : value_first(row->json, fields));
+    const char *text = row_text(row->json);
     if (!text)
         return fail(error,
                     "%s:%ld: this row has no passage; expected a string in `text`, `contents`, "

@@ -171,7 +171,7 @@ TEST(a_row_is_a_passage)
 {
     save("a.jsonl", "{\"id\":1,\"title\":\"Oaks\",\"text\":\"Acorns.\"}\n"
                     "{\"id\":7,\"contents\":\"Elms.\"}\n\n{\"Body\":\"Firs.\"}\n{\"text\":\"\"}\n");
-    save("b", "[{\"content\":\"Yews.\"},\n{\"passage\":\"Limes.\"},\n\"Pines.\"]");
+    save("b", "[{\"content\":\"Yews.\"},\n{\"passage\":\"Limes.\"},\n\"Pines.\",{\"text\":null}]");
     assert_true(load("a.jsonl") && load("b") && load("b"));
     assert_int_equal(library_count(library), 6);
     assert_finds("oak", 5, "a.jsonl: Oaks=Acorns.|");
