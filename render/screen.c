@@ -306,11 +306,16 @@ static void draw_events(Grid *grid, const View *view)
     draw_rule(grid, (Rect){0, area.y + area.height + 1, grid->width, 0}, NULL);
 }
 
+static bool is_covered(const View *view)
+{
+    return view->draft.title || view->title || view->drawer.open;
+}
+
 /* Returns whether it drew the tree's panes. */
 static bool draw_view(Grid *grid, const State *state, const View *view)
 {
     Rect all = {0, 0, view->width, bottom_of(view)};
-    bool covered = view->draft.title || view->title || view->drawer.open;
+    bool covered = is_covered(view);
     if (!covered && view->race.problem) {
         race_draw(grid, all, view);
         return false;
@@ -351,5 +356,9 @@ Grid screen_draw(const State *state, const View *view)
     if (band_rows(view))
         band_draw(&grid, (Rect){0, bottom, view->width, band_rows(view)}, view);
     bars_draw_footer(&grid, state, view, panes && screen_has_tabs(view));
+    bool silent = !view->message.glyphs.count && !view->echo.glyphs.count && !view->typing.prompt &&
+                  !view->running;
+    if (silent && view->teaching.open && !is_covered(view) && !view->race.problem)
+        teach_draw_legend(&grid, view->height - 1);
     return grid;
 }

@@ -156,6 +156,7 @@ static bool keep(App *app, Card *card, const char *scope, Error *error)
     int64_t number = 0;
     if (entry->forgotten && !entry->evicted)
         return fail(error, "%s has been forgotten", pick_name(card, false).text);
+    card->kind = entry_discourages(entry) ? KIND_FALLACY : KIND_HEURISTIC; /* a card has no sign */
     card->status = STATUS_CONFIRMED;
     card->record = (Record){.seen = entry->seen};
     card->number = card->other = card->doubt = 0;

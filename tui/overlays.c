@@ -71,15 +71,14 @@ static const Overlay memory_keys[] = {
 };
 
 static const Overlay guessing_keys[] = {
-    {"a-d", .hint = "that step"},
-    {"a", "guess a"},
-    {"b", "guess b"},
-    {"c", "guess c"},
-    {"d", "guess d"},
-    {"e", "guess e", "expand here"},
-    {"s", "advance", "show me"},
-    {NULL},
+    {"a", "guess a"}, {"b", "guess b"}, {"c", "guess c"},
+    {"d", "guess d"}, {"e", "guess e"}, {NULL},
 };
+
+static const Overlay asking_hints[] = {{"a-d", .hint = "that step"},
+                                       {"e", .hint = "expand here"},
+                                       {"s", "advance", "show me"},
+                                       {NULL}};
 
 static const Overlay teaching_keys[] = {
     {"s", "advance", "next", "the next frame"},
@@ -125,7 +124,7 @@ static const Overlay lesson_keys[] = {
 
 static bool is_asking(const View *view)
 {
-    if (!view->teaching.guessing || !view->shown->tree.nodes.count)
+    if (!view->shown->tree.nodes.count)
         return false;
     Scene scene = scene_of(view->shown, view);
     scene_free(&scene);
@@ -172,8 +171,11 @@ Overlays overlays_for(const View *view, bool under_page)
         return of_drawer(view);
 
     Overlays overlays = {.open = view->race.problem ? racing : NULL, .hinted = teaching};
-    if (view->teaching.open && !view->race.problem && is_asking(view))
+    if (view->teaching.open && view->teaching.guessing && !view->race.problem) {
         push(&overlays, guessing_keys);
+        if (is_asking(view))
+            push(&overlays, asking_hints);
+    }
     if (view->band.lesson || view->band.cue)
         push(&overlays, view->band.lesson ? lesson_keys : waiting_keys);
     if (teaching)

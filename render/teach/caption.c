@@ -53,16 +53,24 @@ static void tell_turning_point(Page *page, const Scene *scene, bool upwards)
 
 static void tell_contest(Page *page, const Scene *scene)
 {
-    NodeId taken = scene->taken, other, tied = NODE_NONE, level = NODE_NONE;
+    NodeId taken = scene->taken, other, tied = NODE_NONE, level = NODE_NONE, tipped = NODE_NONE;
+    Priority own = seen(scene, taken);
+    size_t ties = 0;
     CHILD_EACH(id, &scene->state->tree, scene->parent) {
+        Priority rival = seen(scene, id);
         if (id == taken || !priority_can_take(scene->state, id, scene->sight))
             continue;
-        tied = seen(scene, id).total == seen(scene, taken).total ? id : tied;
-        level = seen(scene, id).value == seen(scene, taken).value ? id : level;
+        tied = rival.total == own.total && !ties++ ? id : tied;
+        level = rival.value == own.value ? id : level;
+        tipped =
+            rival.value == own.value && rival.explore == own.explore && rival.memory < own.memory
+                ? id
+                : tipped;
     }
     const char *value = scene_node(scene, taken)->visits ? "average" : "score";
-    if (tied != NODE_NONE) {
-        say("#%u ties with #%u, and a tie goes to the older step.", taken, tied);
+    if (ties) {
+        say("#%u ties with #%u%s, and a tie goes to the oldest step.", taken, tied,
+            ties > 1 ? " and others" : "");
     } else if ((other = best_by(scene, true, true, false)) != taken) {
         say("#%u would lead, but a rollout is at work there (OPEN), so this one takes #%u.", other,
             taken);
@@ -73,6 +81,9 @@ static void tell_contest(Page *page, const Scene *scene)
         say("#%u has the better %s, but #%u was tried less, so its bonus wins.", other,
             scene_node(scene, other)->visits ? "average" : "score", taken);
         tell_turning_point(page, scene, false);
+    } else if (tipped != NODE_NONE) {
+        say("On Q and U alone #%u would tie with #%u. The memories (MEM) decide%s.", taken, tipped,
+            own.memory - seen(scene, tipped).memory < 0.01 ? ", by less than the table shows" : "");
     } else if (level != NODE_NONE && seen(scene, level).explore < seen(scene, taken).explore) {
         say("#%u and #%u have done equally well, so the one tried less wins.", taken, level);
     } else {
@@ -97,9 +108,9 @@ static void tell_stop(Page *page, const Scene *scene)
     else if (!node->open_children)
         say("Every step under #%u is closed, so it needs new ones.", id);
     else if (next * next <= node->visits + node->load)
-        say("A node earns new steps as its visits reach each square. #%u has reached %u, so it is "
-            "expanded again.",
-            id, next * next);
+        say("A node earns more steps at 4, 9, 16... visits. #%u has had %u, so it is expanded "
+            "again.",
+            id, node->visits + node->load - (scene->sight.discount != NODE_NONE));
     else
         say("Each open step under #%u is waiting on another rollout.", id);
 }
@@ -118,9 +129,7 @@ static void tell_choice(Page *page, const Scene *scene)
     else if (taken != rule)
         say("You sent this rollout through #%u; left alone, it would take #%u.", taken, rule);
     else if (rivals == 1 && scene_node(scene, scene->parent)->open_children > 1)
-        say("Any other open step is waiting on a rollout that is at work there, so this one takes "
-            "#%u.",
-            taken);
+        say("Other rollouts are still at work on the rest, so this one takes #%u.", taken);
     else if (rivals == 1)
         say("#%u is the only step here that is open.", taken);
     else if (isinf(seen(scene, taken).total))
@@ -142,7 +151,9 @@ static void tell_selection(Page *page, const Scene *scene)
     if (scene->trying)
         page_addf(page, STYLE_USER, "If c were %g: ", scene->sight.c);
     else if (scene->type == SCENE_AHEAD)
-        page_add(page, STYLE_USER, scene->edit ? "After your change: " : "Next: ");
+        page_addf(page, STYLE_USER,
+                  scene->edit ? "After `%s`: " : "If a rollout came here now: %.0s",
+                  scene->edit ? scene->edit : "");
     if (scene->answered && scene->guess == outcome)
         page_add(page, STYLE_BEST, "Right. ");
     else if (scene->answered && scene->guess == scene->parent)
@@ -199,7 +210,8 @@ static void tell_scores(Page *page, const Scene *scene)
 {
     Litter litter = litter_of(scene, scene->move.node);
     if (litter.scored)
-        say("The scorer rates each new step at once, and likes #%u best.", litter.best);
+        say("The scorer rates each new step at once. The highest score is %.2f.",
+            score_to_real(scene_node(scene, litter.best)->score));
     else
         say("No scorer has an opinion of the new steps.");
     if (litter.pruned == 1)
@@ -245,15 +257,15 @@ static void tell_backup(Page *page, const Scene *scene)
 {
     const Node *node = scene_node(scene, scene->move.node);
     const Tree *tree = &scene->state->tree;
-    const char *why =
-        node->prunes              ? "was pruned"
-        : node->end == END_SOLVED ? "solves the puzzle"
-        : node->end == END_DEAD
-            ? (scene->move.value ? "gets part of the way to the target" : "misses the target")
-        : node->end == END_NONE ? "is at the depth limit"
-        : tree_least_score(tree, scene->move.node) == SCORE_NONE
-            ? "is an answer, worth its share of the vote"
-            : "is an answer, worth the least score on its path";
+    const char *why = node->prunes              ? "was pruned"
+                      : node->end == END_SOLVED ? "solves the puzzle"
+                      : node->end == END_DEAD   ? (scene->move.value >= SCORE_ONE / 100
+                                                       ? "gets part of the way to the target"
+                                                       : "misses the target")
+                      : node->end == END_NONE   ? "is at the depth limit"
+                      : tree_least_score(tree, scene->move.node) == SCORE_NONE
+                          ? "is an answer, worth its share of the vote"
+                          : "is an answer, worth the least score on its path";
     say("#%u %s: ", scene->move.node, why);
     page_addf(page, STYLE_STRONG, "reward %.2f", score_to_real(scene->move.value));
     say(". Each node on the path counts a visit, and averages it in.");

@@ -35,7 +35,7 @@ static uint32_t joint(const Grid *grid, Weight up, Weight right, Weight down, We
         return joints[((up * 3 + right) * 3 + down) * 3 + left];
     if (!up && !down)
         return left == HEAVY ? '=' : '-';
-    return left || right ? (up == HEAVY || down == HEAVY ? '#' : '+') : up == HEAVY ? '#' : '|';
+    return left || right ? (up == HEAVY || down == HEAVY ? '*' : '+') : up == HEAVY ? '*' : '|';
 }
 
 static void put(const Diagram *diagram, int x, int y, uint32_t character, Style style)
@@ -75,7 +75,9 @@ static void add_gist(Page *line, Style style, const Node *node, int room, bool w
     if (left && result && result < left) {
         for (const char *at = node->text; at < (with_result ? left : result); at++)
             text_add_bytes(&gist, at, !is_space(*at));
-    } else {
+    }
+    if (!gist.length || (int)gist.length > room) {
+        text_clear(&gist);
         result = result ? string_skip_space(result + 1) : node->answer;
         if (result && is_digit(*result))
             text_addf(&gist, "=%.*s", (int)strspn(result, "0123456789/.,"), result);
@@ -84,6 +86,13 @@ static void add_gist(Page *line, Style style, const Node *node, int room, bool w
     if (gist.length && (int)gist.length <= room)
         page_addf(line, style, "%s%s", line->glyphs.count ? " " : "", gist.data);
     text_free(&gist);
+}
+
+static void add_target(Page *line, Style style, const State *state)
+{
+    const char *equals = strrchr(state_problem(state), '=');
+    if (equals && string_starts(state->domain, "countdown"))
+        page_addf(line, style, "make%s", equals + 1);
 }
 
 static void add_short(Page *line, Style style, const char *label, double figure)
@@ -163,6 +172,8 @@ static void draw_node(const Diagram *diagram, NodeId id, int centre, int y, bool
         page_clear(&line);
         if (id != NODE_ROOT && (strstr(node->text, " (left:") || node->end >= END_SOLVED))
             add_gist(&line, style, node, room, true);
+        else if (id == NODE_ROOT && (int)strlen(node->text) > room)
+            add_target(&line, style, scene->state);
         if (!line.glyphs.count)
             page_add_step(&line, style, node->text, false, true);
         put_centred(diagram, centre, y++, room, &line, false);

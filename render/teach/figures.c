@@ -108,11 +108,13 @@ static void add_choice(Page *page, const Scene *scene)
     if (scene->asking) {
         page_add(page, STYLE_KEY, "e");
         page_addf(page, STYLE_PLAIN, " none of them: expand #%u\n", scene->parent);
-    } else if (siblings.hidden) {
+    }
+    if (siblings.hidden) {
         page_addf(page, STYLE_DIM, "  and %zu more\n", siblings.hidden);
     }
     add_formula(page, scene);
-    page_add(page, STYLE_DIM, terms.stand_in ? "* unvisited: its PRM score\n" : "");
+    page_add(page, STYLE_DIM, terms.stand_in ? "* PRM score, counted as a visit\n" : "");
+    page_add(page, STYLE_DIM, terms.pending ? "U counts rollouts under way too\n" : "");
 }
 
 static void add_litter(Page *page, const Scene *scene, NodeId parent)

@@ -105,7 +105,9 @@ Scene scene_of(const State *state, const View *view)
         show_selection(&scene, view);
     } else if (grown && (scene.edit || scene.trying || scene.type == SCENE_START)) {
         scene.type = SCENE_AHEAD;
-        scene.parent = state->focus;
+        bool pointed = teaching->pinned == view_position(view) && view->cursor != NODE_ROOT &&
+                       view->cursor < state->tree.nodes.count;
+        scene.parent = pointed ? scene_node(&scene, view->cursor)->parent : state->focus;
         scene.leaf = NODE_NONE;
         show_choice(&scene);
     } else if (scene.type == SCENE_SELECT) {

@@ -3,7 +3,7 @@
  *   drawing                     | table
  *                               | formula
  *                               | caption
- *   the cursor's step; the legend
+ *   the cursor's step
  */
 #include "render/teach/teach.h"
 
@@ -16,7 +16,7 @@ enum {
     LEAST_DRAWING_WIDTH = 33,
     LEAST_DRAWING_ROWS = 6,
     MOST_PANEL_WIDTH = 48,
-    LEGEND_FROM_ROWS = 19
+    RULED_FROM_ROWS = 19
 };
 enum { LESSON_ROWS = 4, LEAST_ABOVE_BAND = 9, LEAST_WITH_PAGE = 20 };
 
@@ -51,7 +51,7 @@ static void draw_status(Grid *grid, const Scene *scene, const View *view)
              : view->running ? " RUNNING "
              : view->past    ? " REPLAY "
                              : " TEACH ");
-    if (scene->move.rollout)
+    if (scene->move.rollout && scene->type != SCENE_AHEAD)
         page_addf(&line, STYLE_PLAIN, " rollout %u ", scene->move.rollout);
     page_add(&line, STYLE_PLAIN, " ");
     page_add_node_text(&line, STYLE_DIM, scene->state, NODE_ROOT, false, true);
@@ -112,11 +112,11 @@ static void add_cursor_step(Page *line, const Scene *scene, const View *view)
     page_add_node_text(line, STYLE_PLAIN, scene->state, scene->cursor, view->raw, true);
 }
 
-static void draw_legend(Grid *grid, int y)
+void teach_draw_legend(Grid *grid, int y)
 {
-    static const char *const terms[][2] = {{"━", "selected"}, {"╍", "playout"}, {"N", "visits"},
-                                           {"Q", "mean"},     {"U", "bonus"},   {"▾", "more below"},
-                                           {"x", "pruned"}};
+    static const char *const terms[][2] = {{"━", "path"},    {"╍", "playout"}, {"N", "visits"},
+                                           {"Q", "mean"},    {"U", "bonus"},   {"▾", "below"},
+                                           {"+n", "hidden"}, {"x", "pruned"}};
     Page line = {0};
     for (size_t i = 0; i < COUNT_OF(terms); i++) {
         page_add(&line, i == 0 ? STYLE_KEY : i == 1 ? STYLE_USER : STYLE_STRONG, terms[i][0]);
@@ -141,8 +141,8 @@ static void draw_without_diagram(Grid *grid, Rect body, const Scene *scene)
 void teach_draw(Grid *grid, Rect area, const State *state, const View *view)
 {
     Scene scene = scene_of(state, view);
-    bool legend = area.height >= LEGEND_FROM_ROWS;
-    Rect body = {0, 2, area.width, area.height - 3 - 2 * legend};
+    bool ruled = area.height >= RULED_FROM_ROWS;
+    Rect body = {0, 2, area.width, area.height - 3 - ruled};
     int panel = MAX_OF(figures_width(&scene), MIN_OF(area.width / 3, MOST_PANEL_WIDTH));
     int divider = area.width - panel - 3;
     draw_status(grid, &scene, view);
@@ -157,13 +157,14 @@ void teach_draw(Grid *grid, Rect area, const State *state, const View *view)
     int under = body.y + body.height;
     diagram_draw(grid, (Rect){0, body.y, divider, body.height}, &scene);
     grid_fill(grid, (Rect){divider, body.y, 1, body.height}, U'│', STYLE_RULE);
+    if (grid_cell(grid, divider, body.y - 1)->style == STYLE_RULE)
+        grid_fill(grid, (Rect){divider, body.y - 1, 1, 1}, U'┬', STYLE_RULE);
     draw_panel(grid, (Rect){divider + 2, body.y, panel, body.height}, &scene);
     add_cursor_step(&step, &scene, view);
-    grid_line(grid, (Rect){1, under + legend, area.width - 2, 1}, &step);
-    if (legend) {
+    grid_line(grid, (Rect){1, under + ruled, area.width - 2, 1}, &step);
+    if (ruled) {
         grid_rule(grid, under, NULL);
         grid_fill(grid, (Rect){divider, under, 1, 1}, U'┴', STYLE_RULE);
-        draw_legend(grid, under + 2);
     }
     page_free(&step);
     scene_free(&scene);
@@ -206,15 +207,16 @@ void band_draw(Grid *grid, Rect area, const View *view)
 {
     const Band *band = &view->band;
     Page line = {0};
-    if (band->title)
-        page_addf(&line, STYLE_TITLE, " %s ", band->title);
-    grid_rule(grid, area.y, &line);
+    grid_rule(grid, area.y, NULL);
+    if (band->cue)
+        page_addf(&line, STYLE_BADGE_GOOD, " %s ", band->cue);
+    int width = MIN_OF(page_width(&line), area.width - 2);
+    grid_line(grid, (Rect){area.width - width - 1, area.y, width, 1}, &line);
 
     page_clear(&line);
-    page_addf(&line, STYLE_BADGE_GOOD, " %s ", band->cue ? band->cue : "");
-    int width = MIN_OF(page_width(&line), area.width - 2);
-    if (band->cue)
-        grid_line(grid, (Rect){area.width - width - 1, area.y, width, 1}, &line);
+    if (band->title)
+        page_addf(&line, STYLE_TITLE, " %s ", band->title);
+    grid_line(grid, (Rect){1, area.y, MAX_OF(area.width - width - 3, 0), 1}, &line);
     page_free(&line);
     grid_page(grid, (Rect){1, area.y + 1, area.width - 2, area.height - 1}, &band->text, 0);
 }

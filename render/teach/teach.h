@@ -7,6 +7,8 @@
 void teach_draw(Grid *grid, Rect area, const State *state, const View *view);
 void race_draw(Grid *grid, Rect area, const View *view);
 
+void teach_draw_legend(Grid *grid, int y);
+
 /* The same as lines of text, for where there is no screen. */
 void teach_report(Page *page, const State *state, const View *view);
 void race_report(Page *page, const Race *race);

@@ -52,6 +52,12 @@ static inline char entry_letter(const Entry *entry)
     return entry->kind == KIND_FALLACY ? 'F' : 'H';
 }
 
+/* A fallacy does, and so does the heuristic "avoid fractions". */
+static inline bool entry_discourages(const Entry *entry)
+{
+    return entry->kind == KIND_FALLACY || entry->bias < 0;
+}
+
 /* Whether the manager must leave it alone. */
 static inline bool entry_is_curated(const Entry *entry)
 {

@@ -74,7 +74,7 @@ static void flag_conflicts(Engine *engine, EntryId id)
     const Memory *memory = &engine->state.memory;
     VEC_EACH(other, &memory->live) {
         const Entry *a = memory_entry(memory, id), *b = memory_entry(memory, *other);
-        if (a->kind != b->kind && are_about_the_same(engine, a, b))
+        if (entry_discourages(a) != entry_discourages(b) && are_about_the_same(engine, a, b))
             emit(engine, (Event){EVENT_CONFLICT, .entry = id, .pair.other = *other,
                                  .reason = "one step is held to be both good and bad"});
     }

@@ -216,6 +216,12 @@ class Searching(BankTest):
         ask("inject make 6")
         self.assertIn("--no-bank", ask.attempt("keep 1")["error"])
 
+    def test_advice_against_a_pattern_is_still_against_it_in_the_bank(self):
+        self.prism(*PUZZLE, *self.ours.flags, stdin="inject avoid fractions\nkeep 1 all\n")
+        ask = self.talk(*PUZZLE, *self.ours.flags, "--prm=none", "--set=branch=30")
+        ask("expand 0")
+        self.assertEqual(min(child["memory"] for child in ask("why 0")["children"]), -0.3)
+
     def test_quit_keep_in_a_script(self):
         self.prism(*PUZZLE, *self.ours.flags, stdin="inject make 6\nquit\n")
         self.assertFalse(self.ours.path.exists())

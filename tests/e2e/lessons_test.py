@@ -28,7 +28,7 @@ class BuiltIn(PrismTest):
         while "The end." not in shown[-1]:
             screen.press("Enter")
             until(lambda: screen.screen() != shown[-1], lambda: f"stuck at:\n{shown[-1]}")
-            screen.expect(r"(Enter goes on|Press \S+|Type :.*|then Enter|q quits) [─-]$")
+            screen.expect(r"(Enter goes on|Press .+|Type :.*|a letter|q quits) [─-]$")
             shown.append(screen.screen())
             self.assertLess(len(shown), 200)
         self.assertNotRegex("".join(shown), r"\.txt:|\w:\d+: |needs more rows|no room|[{}]|\*[a-z]")
@@ -44,13 +44,13 @@ class BuiltIn(PrismTest):
         self.play("explore", env={"NO_COLOR": "1"})
 
     def test_scores(self):
-        self.assertIn("A node earns new steps", self.play("scores"))
+        self.assertIn("A node earns more steps", self.play("scores"))
 
     def test_memory(self):
         self.assertRegex(self.play("memory", "--ascii"), r"U +MEM +UCT")
 
     def test_mistakes(self):
-        self.assertRegex(self.play("mistakes"), r"has no\s+answer[^$]*\(5 - 1 / 5\) \* 5")
+        self.assertRegex(self.play("mistakes"), r"has\s+no\s+answer[^$]*\(5 - 1 / 5\) \* 5")
 
     def test_model(self):
         self.assertRegex(self.play("model"), r"U +OPEN +UCT[^$]*agree on 185")
@@ -104,7 +104,7 @@ class Own(PrismTest):
         screen.expect("1/2 One .* Press s")
         screen.press(".")
         screen.expect(r"Press x .*\n Then 1\.")
-        screen.press("x")
+        screen.press("Right", "Enter")
         screen.expect(r"2/2 Two.*\n Pruned\.")
         opening = screen.screen().splitlines()[:-1]
         screen.press(".", "[")
@@ -155,9 +155,13 @@ class Own(PrismTest):
     def test_check_runs_it_and_names_each_mistake(self):
         self.write("mine.txt", OWN)
         self.assertIn("2 chapters", self.prism("teach", "--check", "mine.txt").stdout)
-        self.write("bad.txt", "puzzle 4 six\nnext\nwait prune 900\nreplay none.jsonl\nset c -1\n")
+        self.write(
+            "bad.txt", "puzzle 4 six\nnext\nwait prune 900\nreplay none.jsonl\nsay {nodez}\n"
+        )
         done = self.prism("teach", "--check", "bad.txt", status=2)
         self.assertEqual(re.findall(r"bad\.txt:(\d)", done.stderr), ["1", "3", "4", "5"])
+        self.write("bad.txt", "set metod uct\nwait nxt\n")
+        self.assertEqual(self.prism("teach", "bad.txt", status=2).stderr.count("bad.txt:"), 2)
         self.refuses("teach", "phase", saying="no lesson `phase`")
 
     def test_words_too_long_for_a_tiny_screen_get_a_page(self):

@@ -166,7 +166,7 @@ class Frames(PrismTest):
         screen.press("T", "g", "s")
         screen.expect("none of them: expand #0")
         screen.press("e")
-        screen.expect(r"1 of 1 right[^$]*Right\. A node earns new steps")
+        screen.expect(r"1 of 1 right[^$]*Right\. A node earns more steps")
 
     def test_what_is_hidden_is_said(self):
         wide = ("--puzzle", " ".join(map(str, range(1, 15))) + " = 99991", "--set=branch=40")

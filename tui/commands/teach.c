@@ -99,7 +99,8 @@ static bool run_guess(App *app, const Args *args, Result *result, Error *error)
 
     Scene scene = scene_of(app->state, &app->view);
     bool ok = (scene.asking ||
-               fail(error, "there is no question just now; `guess` alone turns them on or off")) &&
+               fail(error, "no question is open; %s",
+                    teaching->guessing ? "s goes on to the next" : "`guess` turns them on")) &&
               parse_guess(app, &scene, args->word, &teaching->guess, error);
     scene_free(&scene);
     if (!ok)
@@ -185,10 +186,10 @@ static bool run_race(App *app, const Args *args, Result *result, Error *error)
 
 static bool run_say(App *app, const Args *args, Result *result, Error *error)
 {
-    lecture_say(app, args->rest ? args->rest : "", &result->page);
+    bool ok = lecture_say(app, args->rest ? args->rest : "", &result->page, error);
     if (app->front->open_prompt)
         page_clear(&result->page);
-    return true;
+    return ok;
 }
 
 static bool run_wait(App *app, const Args *args, Result *result, Error *error)

@@ -113,10 +113,12 @@ bool lecture_wait(App *app, const char *command, Error *error)
     } else if (!command) {
         hold(app, HOLD_ENTER, alloc_string("Enter goes on"));
     } else if (string_equal(command, "next") && app->view.teaching.open) {
-        hold(app, HOLD_ROLLOUT, cue_for(app, "advance"));
+        hold(app, HOLD_ROLLOUT, alloc_string("Press s or Space"));
     } else {
-        lecture->awaited = alloc_string(command);
-        lecture->node = args.node;
+        const char *dot = args.node != NODE_NONE ? strstr(command, " .") : NULL;
+        lecture->awaited =
+            dot ? string_format("%.*s %u%s", (int)(dot - command), command, args.node, dot + 2)
+                : alloc_string(command);
         hold(app, HOLD_COMMAND, cue_for(app, command));
     }
     return true;
@@ -140,7 +142,7 @@ bool lecture_ask(App *app, bool last_try, Error *error)
     if (!selecting)
         return fail(error, "no selection is left to ask about");
     if (teaching->guessing) {
-        hold(app, HOLD_GUESS, alloc_string("Guess; then Enter"));
+        hold(app, HOLD_GUESS, alloc_string("Guess a letter"));
     } else {
         teaching->rollout = app->state->last_move.rollout;
         teaching->level = TREE_MAX_DEPTH;
@@ -176,9 +178,8 @@ static bool is_awaited(App *app, const CommandRow *row, const Args *args)
     Error unfit;
     char *copy = alloc_string(app->lecture.awaited);
     const CommandRow *wanted_row = command_parse(app, copy, &wanted, &unfit);
-    bool same = string_equal(app->current.line, app->lecture.awaited) && !strchr(row->usage, 'N');
-    same |= wanted_row == row && args->node == app->lecture.node && args->number == wanted.number &&
-            string_equal(args->word, wanted.word) && string_equal(args->rest, wanted.rest);
+    bool same = wanted_row == row && args->node == wanted.node && args->number == wanted.number &&
+                string_equal(args->word, wanted.word) && string_equal(args->rest, wanted.rest);
     free(copy);
     return same;
 }
@@ -212,6 +213,9 @@ bool lecture_allows(App *app)
     } else if (moved && (lecture->hold == HOLD_GUESS || (lecture->hold == HOLD_ROLLOUT && ended))) {
         release(app);
     }
+    if (lecture->hold == HOLD_GUESS)
+        set_cue(app,
+                alloc_string(app->view.teaching.answered ? "Enter goes on" : "Guess a letter"));
     lecture->settling &= app->view.running && !lecture_is_hurrying(app);
 
     bool over = lecture->lesson && !app->script.count && !app->watching.line && !lecture->settling;

@@ -23,8 +23,7 @@ typedef struct {
     bool finished; /* and they have pressed Enter at its end */
 
     Hold hold;
-    char *awaited;
-    NodeId node;   /* the one that it names */
+    char *awaited; /* with the cursor's id in place of a dot */
     Event since;   /* the last move when the hold began */
     bool spoken;   /* a hold has passed since the last `say`, so the next starts afresh */
     bool settling; /* the script goes on once the search is at rest */
@@ -47,4 +46,6 @@ void lecture_hear(App *app, const CommandRow *row, const Args *args);
 bool lecture_allows(App *app);
 
 bool lecture_is_hurrying(const App *app);
-void lecture_say(App *app, const char *text, Page *said);
+
+/* Adds to the band, and to `said`. */
+bool lecture_say(App *app, const char *text, Page *said, Error *error);

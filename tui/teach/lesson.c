@@ -2,9 +2,11 @@
 
 #include "search/base/embed.h"
 #include "search/base/path.h"
+#include "search/base/words.h"
 #include "sessions/replay.h"
 #include "sessions/textfile.h"
 #include "tui/command.h"
+#include "tui/output.h"
 
 #include <errno.h>
 #include <string.h>
@@ -109,9 +111,11 @@ static bool take_line(Lesson *lesson, char *line, int number, Error *error)
 
 static bool find_text(Lesson *lesson, const char *name, Text *text, Error *error)
 {
+    Guess guess = {.typed = name};
     int64_t number = 0;
     string_to_integer(name, &number);
     for (size_t i = 0; i < COUNT_OF(course); i++) {
+        guess_consider(&guess, course[i].name);
         if (string_equal(course[i].name, name) || number == (int64_t)i + 1) {
             lesson->name = alloc_string(course[i].name);
             text_add(text, course[i].text);
@@ -120,7 +124,8 @@ static bool find_text(Lesson *lesson, const char *name, Text *text, Error *error
     }
     lesson->name = alloc_string(name);
     if (!strpbrk(name, "./") && access(name, F_OK) != 0)
-        return fail(error, "no lesson `%s`; `prism teach --plain` lists them", name);
+        return guess.best ? fail(error, "no lesson `%s`; did you mean `%s`?", name, guess.best)
+                          : fail(error, "no lesson `%s`; `prism teach --plain` lists them", name);
     return textfile_read(name, TEXT_LIMIT, text, error);
 }
 
@@ -129,9 +134,16 @@ bool lesson_read(Lesson *lesson, const char *name, Error *error)
     Text text = {0};
     *lesson = (Lesson){0};
     bool ok = find_text(lesson, name, &text, error);
-    char *cursor = text.data, *line;
-    for (int number = 1; ok && (line = textfile_next_line(&cursor)); number++)
-        ok = take_line(lesson, line, number, error);
+    char *cursor = ok ? text.data : NULL, *line;
+    for (int number = 1; (line = textfile_next_line(&cursor)); number++) {
+        Error mistake;
+        if (take_line(lesson, line, number, &mistake))
+            continue;
+        if (!ok)
+            output_notice("%s", error->message);
+        *error = mistake;
+        ok = false;
+    }
     text_free(&text);
     return ok && (lesson->lines.count || fail(error, "%s holds no command", name));
 }

@@ -21,7 +21,8 @@ typedef struct {
 /* The built-in lessons' names, in the order of the course; NULL after the last. */
 const char *lesson_built_in(size_t index);
 
-/* By its name or number if it is built in, and else by its path. Free it even on failure. */
+/* By its name or number if it is built in, and else by its path. Of several mistakes, all but the
+ * last are printed. Free it even on failure. */
 bool lesson_read(Lesson *lesson, const char *name, Error *error);
 void lesson_free(Lesson *lesson);
 

@@ -32,7 +32,8 @@ static void travel_a_frame(App *app, int direction)
     do {
         from = view_position(&app->view);
         travel_to(app, history_move(&app->history, from, direction));
-    } while (view_position(&app->view) != from && app->view.past && !app->state->at_frame);
+    } while (view_position(&app->view) != from && app->view.past && !app->state->at_frame &&
+             (direction > 0 || app->state->rollouts));
 }
 
 static void move_race(App *app, int direction)
@@ -150,7 +151,8 @@ static NodeId neighbour(const Scene *scene, Motion motion)
     if (motion == MOVE_DOWN && on_path && node->depth + 1U < scene->path.count)
         return scene->path.at[node->depth + 1];
     if (motion == MOVE_DOWN)
-        return scene->cursor == scene->fan ? node->first_child : NODE_NONE;
+        return scene->cursor == scene->fan || scene->type == SCENE_AHEAD ? node->first_child
+                                                                         : NODE_NONE;
     if (motion == MOVE_RIGHT || motion == MOVE_NEXT)
         return node->next_sibling;
     if ((motion == MOVE_LEFT || motion == MOVE_PREVIOUS) && node->parent != NODE_NONE)

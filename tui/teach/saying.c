@@ -26,10 +26,29 @@ static char *problem_in_words(const State *state)
     return text_take(&text);
 }
 
-static void fill(const App *app, const char *text, Text *filled)
+/* A word in braces is meant for a blank, even if it is misspelt. */
+static bool check_blanks(const char *text, const Blank *blanks, Error *error)
+{
+    for (const char *at = text; (at = strchr(at, '{')); at++) {
+        int length = (int)strspn(at + 1, "abcdefghijklmnopqrstuvwxyz-");
+        const Blank *blank = blanks;
+        while (blank->name &&
+               !(string_starts(at + 1, blank->name) && (int)strlen(blank->name) == length))
+            blank++;
+        if (length > 2 && at[1 + length] == '}' && !blank->name)
+            return fail(error, "`say` has no blank {%.*s}%s", length, at + 1,
+                        string_starts(at, "{left}") || string_starts(at, "{right}")
+                            ? " without a race"
+                            : "; prism(1) lists them");
+    }
+    return true;
+}
+
+static bool fill(const App *app, const char *text, Text *filled, Error *error)
 {
     const State *state = app->state;
     const Node *node = tree_node(&state->tree, app->view.cursor);
+    const Race *race = &app->view.race;
     NodeId winner = votes_winner(state);
     const Blank blanks[] = {
         {"problem", problem_in_words(state)},
@@ -46,13 +65,15 @@ static void fill(const App *app, const char *text, Text *filled)
         {"step", alloc_string(node->text)},
         {"score", node->score == SCORE_NONE ? alloc_string("none")
                                             : string_format("%.2f", score_to_real(node->score))},
-        {"left", outcome_of(&app->view.race, 0)},
-        {"right", outcome_of(&app->view.race, 1)},
+        {race->problem ? "left" : NULL, race->problem ? outcome_of(race, 0) : NULL},
+        {"right", race->problem ? outcome_of(race, 1) : NULL},
         {NULL, NULL},
     };
+    bool ok = check_blanks(text, blanks, error);
     template_fill(filled, text, blanks);
     for (const Blank *blank = blanks; blank->name; blank++)
         free((char *)blank->value);
+    return ok;
 }
 
 /* A star stands for itself unless a letter follows it and another star closes it. */
@@ -62,17 +83,19 @@ static const char *closing_mark(const char *at)
     return opens ? strchr(at + 1, *at) : NULL;
 }
 
-static void add_piece(const App *app, Page *page, Style style, const char *from, const char *to)
+static bool add_piece(const App *app, Page *page, Style style, const char *from, const char *to,
+                      Error *error)
 {
     char *piece = alloc_substring(from, (size_t)(to - from));
     Text filled = {0};
-    fill(app, piece, &filled);
+    bool ok = fill(app, piece, &filled, error);
     page_add(page, style, text_string(&filled));
     text_free(&filled);
     free(piece);
+    return ok;
 }
 
-void lecture_say(App *app, const char *text, Page *said)
+bool lecture_say(App *app, const char *text, Page *said, Error *error)
 {
     Page *band = &app->view.band.text;
     if (app->lecture.spoken || !app->current.scripted || !*text)
@@ -80,15 +103,17 @@ void lecture_say(App *app, const char *text, Page *said)
     app->lecture.spoken = false;
 
     const char *plain = text, *at = text;
+    bool ok = true;
     for (; *at; at++) {
         const char *end = closing_mark(at);
         if (!end)
             continue;
-        add_piece(app, said, STYLE_PLAIN, plain, at);
-        add_piece(app, said, *at == '`' ? STYLE_KEY : STYLE_STRONG, at + 1, end);
+        ok &= add_piece(app, said, STYLE_PLAIN, plain, at, error);
+        ok &= add_piece(app, said, *at == '`' ? STYLE_KEY : STYLE_STRONG, at + 1, end, error);
         plain = (at = end) + 1;
     }
-    add_piece(app, said, STYLE_PLAIN, plain, at);
+    ok &= add_piece(app, said, STYLE_PLAIN, plain, at, error);
     page_add(band, STYLE_PLAIN, band->glyphs.count ? " " : "");
     page_add_page(band, said);
+    return ok;
 }
