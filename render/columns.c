@@ -1,13 +1,14 @@
 #include "render/columns.h"
 
 #include "render/pieces.h"
+#include "search/core/actions.h"
 #include "search/core/priority.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { SHARE_CELLS = 6 };
+enum { SHARE_CELLS = 6, ACTION_WIDTH = 8 };
 
 static int digits(size_t number)
 {
@@ -113,7 +114,9 @@ static void add_priority(Page *row, const Sheet *sheet, NodeId id, const Node *n
         return;
     }
     double total = priority_of(sheet->state, id).total;
-    if (isinf(total))
+    if (sheet->state->options.selection != SELECTION_UCT)
+        page_add(row, STYLE_DIM, "    -");
+    else if (isinf(total))
         page_add(row, STYLE_DIM, node->author == AUTHOR_IMPORT ? "    -" : "  new");
     else
         page_addf(row, STYLE_PLAIN, "%5.*f", total < 99.9 ? 2 : 0, total);
@@ -125,6 +128,43 @@ static void add_score(Page *row, const Sheet *sheet, NodeId id, const Node *node
         page_add(row, STYLE_PLAIN, "    ");
     else
         page_add_node_score(row, sheet->state, node);
+}
+
+static void add_loss(Page *row, const Sheet *sheet, NodeId id, const Node *node)
+{
+    double loss = priority_loss(&sheet->state->tree, id);
+    if (id == NODE_ROOT)
+        page_add(row, STYLE_PLAIN, "    ");
+    else
+        page_add_figure(row, loss > 0 ? number_style(node) : STYLE_DIM, loss);
+}
+
+static void add_action(Page *row, const Sheet *sheet, NodeId id, const Node *node)
+{
+    bool own = id != NODE_ROOT && node->author == AUTHOR_SEARCH;
+    page_addf(row, STYLE_KEY, "%-*s", ACTION_WIDTH, own ? action_names[node->action] : "");
+}
+
+static bool has_losses(const Sheet *sheet)
+{
+    return sheet->state->options.reflection > 0;
+}
+
+static bool has_actions(const Sheet *sheet)
+{
+    return actions_are_mixed(&sheet->state->options);
+}
+
+/* A column that would be empty gives way to those of other methods. */
+static bool has_scores(const Sheet *sheet)
+{
+    return sheet->state->tree.scored || sheet->state->tree.givens.count ||
+           !(has_actions(sheet) || has_losses(sheet));
+}
+
+static bool has_shares(const Sheet *sheet)
+{
+    return sheet->wide && !has_actions(sheet);
 }
 
 static void add_mark(Page *row, const Sheet *sheet, NodeId id, const Node *node)
@@ -139,16 +179,18 @@ enum { ID_WIDTH = -1, VISITS_WIDTH = -2 };
 static const struct {
     const char *heading;
     int width;
-    bool wide_only;
+    bool (*is_shown)(const Sheet *sheet); /* NULL for always */
     void (*add)(Page *row, const Sheet *sheet, NodeId id, const Node *node);
 } columns[] = {
-    {"ID", ID_WIDTH, false, add_id},
-    {"N", VISITS_WIDTH, false, add_visits},
-    {"SHARE ", SHARE_CELLS, true, add_share},
-    {"Q", 4, false, add_mean},
-    {"UCT", 5, false, add_priority},
-    {"PRM", 4, false, add_score},
-    {"", 1, false, add_mark},
+    {"ID", ID_WIDTH, NULL, add_id},
+    {"N", VISITS_WIDTH, NULL, add_visits},
+    {"SHARE ", SHARE_CELLS, has_shares, add_share},
+    {"Q", 4, NULL, add_mean},
+    {"LOSS", 4, has_losses, add_loss},
+    {"UCT", 5, NULL, add_priority},
+    {"PRM", 4, has_scores, add_score},
+    {"ACTION  ", ACTION_WIDTH, has_actions, add_action},
+    {"", 1, NULL, add_mark},
 };
 
 static void add_columns(Page *row, const Sheet *sheet, NodeId id, bool heading)
@@ -157,7 +199,7 @@ static void add_columns(Page *row, const Sheet *sheet, NodeId id, bool heading)
         int width = columns[i].width == ID_WIDTH       ? sheet->id_width
                     : columns[i].width == VISITS_WIDTH ? sheet->visits_width
                                                        : columns[i].width;
-        if (columns[i].wide_only && !sheet->wide)
+        if (columns[i].is_shown && !columns[i].is_shown(sheet))
             continue;
         if (id == NODE_NONE)
             page_addf(row, STYLE_TITLE, "%*s", width, heading ? columns[i].heading : "");

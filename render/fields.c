@@ -41,7 +41,7 @@ void fields_status(cJSON *json, const State *state, bool running, const char *se
     const Tree *tree = &state->tree;
     NodeId winner = votes_winner(state);
     NodeList path = {0};
-    tree_path(tree, winner == NODE_NONE ? NODE_ROOT : winner, &path);
+    tree_solution(tree, winner == NODE_NONE ? NODE_ROOT : winner, &path);
     json_add_string(json, "answer", winner == NODE_NONE ? NULL : tree_node(tree, winner)->answer);
     cJSON *steps = cJSON_AddArrayToObject(json, "steps");
     for (size_t i = 1; i < path.count; i++)
@@ -80,6 +80,8 @@ void fields_node(cJSON *json, const State *state, NodeId id)
     json_add_integer(json, "depth", node->depth);
     json_add_integer(json, "samples", node->samples);
     json_add_string(json, "author", id == NODE_ROOT ? NULL : author_names[node->author]);
+    json_add_string(json, "action", id == NODE_ROOT ? NULL : action_names[node->action]);
+    cJSON_AddNumberToObject(json, "loss", priority_loss(&state->tree, id));
     json_add_string(json, "label", node->label ? label_names[node->label] : NULL);
     cJSON_AddBoolToObject(json, "closed", node->closed);
     cJSON *reasons = cJSON_AddArrayToObject(json, "pruned_by");
@@ -142,6 +144,7 @@ void fields_why(cJSON *json, const State *state, NodeId id)
         cJSON_AddNumberToObject(item, "explore", priority.explore);
         cJSON_AddNumberToObject(item, "memory", priority.memory);
         cJSON_AddNumberToObject(item, "pending", priority.pending);
+        cJSON_AddNumberToObject(item, "reflection", priority.regret);
         cJSON_AddNumberToObject(item, "priority", priority.total);
     }
 }
@@ -199,6 +202,7 @@ void fields_answers(cJSON *json, const State *state)
         json_add_string(item, "answer", tree_node(&state->tree, candidate->best)->answer);
         json_add_integer(item, "votes", candidate->votes);
         cJSON_AddNumberToObject(item, "weight", score_to_real(candidate->weight));
+        add_score(item, "merit", candidate->merit);
         json_add_integer(item, "node", candidate->best);
     }
     tally_free(&tally);

@@ -18,3 +18,8 @@ void fields_paper(cJSON *json, const State *state, const Event *paper);
 
 /* Appends an empty object to an array. */
 cJSON *fields_new_item(cJSON *array);
+
+/* fields_annex.c. The first adds a node's passages, and the checks of its answer. */
+void fields_annex(cJSON *json, const State *state, NodeId id);
+void fields_debates(cJSON *json, const State *state);
+void fields_prior(cJSON *json, const State *state);

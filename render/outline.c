@@ -95,7 +95,8 @@ static NodeId row_above(const Outline *outline, NodeId id)
 
 static bool is_call_on(const Pending *pending, NodeId id, Role role)
 {
-    return pending->node == id && pending->role == role;
+    return pending->node == id &&
+           (pending->role == ROLE_VERIFIER ? ROLE_POLICY : pending->role) == role;
 }
 
 /* A step that is being written has a row of its own, under its parent. */
@@ -296,7 +297,7 @@ static void draw_pending(Grid *grid, Rect area, const Outline *outline, const Pe
 bool outline_draw(Grid *grid, Rect area, const State *state, const View *view)
 {
     Outline outline = outline_new(state, view, area.height - 1);
-    outline.sheet.wide = grid->width >= SHARE_FROM_WIDTH;
+    outline.sheet.wide = grid->width >= SHARE_FROM_WIDTH && area.width >= SHARE_FROM_WIDTH * 2 / 3;
     Page heading = {0};
     page_add(&heading, STYLE_PLAIN, " ");
     columns_add_heading(&heading, &outline.sheet);

@@ -96,6 +96,23 @@ void page_add_entry_name(Page *page, const Entry *entry)
               entry_letter(entry), entry->id);
 }
 
+/* It is closed through no fault of its own. */
+static bool node_is_set_aside(const Node *node)
+{
+    return node_pruned_by(node, PRUNE_BEAM) || node_pruned_by(node, PRUNE_STALE);
+}
+
+void page_add_selection_rule(Page *page, const State *state)
+{
+    if (state->options.selection == SELECTION_CHAINS)
+        page_add(page, STYLE_PLAIN, "Each rollout starts a new chain, as near the root as it can.");
+    else
+        page_addf(page, STYLE_PLAIN,
+                  "The beam keeps the %d best-scored steps of each depth, and expands each once.",
+                  (int)state->options.beam);
+    page_add(page, STYLE_PLAIN, " UCT plays no part.");
+}
+
 char node_mark(const State *state, const Node *node, Style *style)
 {
     const struct {
@@ -105,9 +122,11 @@ char node_mark(const State *state, const Node *node, Style *style)
     } marks[] = {
         {node_pruned_by(node, PRUNE_USER), 'x', STYLE_USER},
         {node_pruned_by(node, PRUNE_TWIN), '~', STYLE_DIM},
+        {node_is_set_aside(node), '-', STYLE_DIM},
         {node->prunes != 0, 'x', STYLE_BAD},
         {node->label == LABEL_WRONG, 'W', STYLE_BAD},
         {node->answer != NULL, '=', STYLE_BEST},
+        {state->annex.base && node == tree_node(&state->tree, state->annex.base), '@', STYLE_KEY},
         {node->erred, '?', STYLE_BAD},
         {node_meets_fallacy(state, node, 0), '!', STYLE_BAD},
         {node->author == AUTHOR_USER, '+', STYLE_USER},
@@ -123,15 +142,18 @@ char node_mark(const State *state, const Node *node, Style *style)
 const char *node_closure(const Node *node)
 {
     static const char *const prunes[] = {
-        [PRUNE_USER] = "pruned by you",      [PRUNE_SCORER] = "pruned for its score",
-        [PRUNE_FALLACY] = "a known fallacy", [PRUNE_RULE] = "pruned by a rule",
-        [PRUNE_TWIN] = "a repeated state",
+        [PRUNE_USER] = "pruned by you",       [PRUNE_SCORER] = "pruned for its score",
+        [PRUNE_FALLACY] = "a known fallacy",  [PRUNE_RULE] = "pruned by a rule",
+        [PRUNE_TWIN] = "a repeated state",    [PRUNE_BEAM] = "outside the beam",
+        [PRUNE_STALE] = "the goal has moved",
     };
     for (PruneReason by = 0; by < PRUNE_REASON_COUNT; by++)
         if (node_pruned_by(node, by))
             return prunes[by];
     if (!node->closed)
         return NULL;
+    if (node->end == END_PLANNED)
+        return "reaches the goal";
     return node->answer ? "an answer" : node->end == END_DEAD ? "a dead end" : "exhausted";
 }
 
@@ -146,12 +168,13 @@ NodeId best_line_end(const State *state)
 {
     const Tree *tree = &state->tree;
     NodeId end = votes_winner(state);
-    for (NodeId next = end == NODE_NONE ? NODE_ROOT : NODE_NONE; next != NODE_NONE;) {
+    for (NodeId next = end == NODE_NONE ? state_start(state) : NODE_NONE; next != NODE_NONE;) {
         end = next;
         next = NODE_NONE;
         CHILD_EACH(child, tree, end) {
             const Node *node = tree_node(tree, child);
-            if ((node->visits || node->load) && !node->closed &&
+            if ((node->visits || node->load) &&
+                (!node->closed || (node->end == END_PLANNED && !node->prunes)) &&
                 (next == NODE_NONE || is_better(node, tree_node(tree, next))))
                 next = child;
         }

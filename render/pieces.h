@@ -36,3 +36,6 @@ const char *node_closure(const Node *node);
 
 /* Where the best line ends: at the final answer or, before there is one, down the best means. */
 NodeId best_line_end(const State *state);
+
+/* How selection goes where it does not go by UCT, in a sentence or two. */
+void page_add_selection_rule(Page *page, const State *state);

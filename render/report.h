@@ -32,6 +32,12 @@ void report_entries(Page *page, const State *state, Kind kind, NodeId cursor, Si
 size_t entries_count(const State *state, Kind kind);
 void report_memory(Page *page, const State *state);
 
+/* report_annex.c. The first is a node's passages, and the checks of its answer. */
+void report_annex(Page *page, const State *state, NodeId id, Size size);
+void report_verdicts(Page *page, const State *state, Size size);
+void report_debates(Page *page, const State *state, Size size); /* BRIEF is only the latest */
+void report_prior(Page *page, const State *state, Size size);
+
 /* report_search.c */
 void report_answers(Page *page, const State *state, Size size);
 void report_status(Page *page, const State *state, bool running, const char *session);

@@ -55,7 +55,8 @@ void report_paper(Page *page, const State *state, const Event *paper)
 {
     static const char *const purposes[] = {[ROLE_POLICY] = "a step after",
                                            [ROLE_SCORER] = "a score for",
-                                           [ROLE_MEMORY] = "a lesson under"};
+                                           [ROLE_MEMORY] = "a lesson under",
+                                           [ROLE_VERIFIER] = "a check of"};
     if (paper->type == EVENT_REPLY) {
         add_reply(page, paper);
         return;

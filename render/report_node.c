@@ -1,6 +1,7 @@
 #include "render/report.h"
 
 #include "render/pieces.h"
+#include "search/core/priority.h"
 #include "search/core/scorer.h"
 
 #include <math.h>
@@ -15,8 +16,9 @@ static void add_given(Page *page, const Figures *given)
         page_addf(page, STYLE_PLAIN, "   the file's score %g", given->score);
 }
 
-static void add_figures(Page *page, const State *state, const Node *node)
+static void add_figures(Page *page, const State *state, NodeId id)
 {
+    const Node *node = tree_node(&state->tree, id);
     if (node->visits)
         page_addf(page, STYLE_PLAIN, "Q %.2f = W %.2f / N %u", node_mean(node),
                   score_to_real(node->rewards), node->visits);
@@ -28,6 +30,8 @@ static void add_figures(Page *page, const State *state, const Node *node)
         page_add(page, STYLE_PLAIN, "   PRM ");
         page_add_score(page, state, node->score);
     }
+    if (state->options.reflection > 0 && priority_loss(&state->tree, id) >= 0)
+        page_addf(page, STYLE_PLAIN, "   loss %.2f", priority_loss(&state->tree, id));
     if (node->samples > 1)
         page_addf(page, STYLE_PLAIN, "   proposed %u times", node->samples);
     page_end_line(page);
@@ -95,6 +99,8 @@ static void add_note(Page *page, const State *state, const Note *note, Size size
         page_add_score(page, state, note->value);
         page_addf(page, STYLE_PLAIN, "%s%s\n", note->reason ? ": " : "",
                   note->reason ? note->reason : "");
+    } else if (note->type == NOTE_SCORE && note->reason) {
+        page_addf(page, STYLE_DIM, "%s: %s\n", note->source, note->reason);
     } else if (note->type == NOTE_SCORE && size == FULL &&
                !string_equal(note->source, USER_SCORER)) {
         page_addf(page, STYLE_DIM, "%s has no opinion\n", note->source);
@@ -150,7 +156,9 @@ void report_node(Page *page, const State *state, NodeId id, bool raw, Size size)
         page_addf(page, STYLE_TITLE, "#%u", id);
         page_addf(page, STYLE_DIM, "  depth %u, under #%u, ", node->depth, node->parent);
         if (node->author == AUTHOR_SEARCH)
-            page_addf(page, STYLE_DIM, "from rollout %u\n", node->rollout);
+            page_addf(page, STYLE_DIM, "from rollout %u%s%s\n", node->rollout,
+                      node->action ? ", by the action " : "",
+                      node->action ? action_names[node->action] : "");
         else
             page_add(page, STYLE_DIM,
                      node->author == AUTHOR_USER ? "added by you\n" : "imported\n");
@@ -159,10 +167,11 @@ void report_node(Page *page, const State *state, NodeId id, bool raw, Size size)
     page_add(page, STYLE_PLAIN, size == FULL ? "\n\n" : "\n");
     add_standing(page, state, id);
     if (size == FULL)
-        add_figures(page, state, node);
+        add_figures(page, state, id);
+    report_annex(page, state, id, size);
     add_notes(page, state, node, size);
     if (size == BRIEF) {
-        add_figures(page, state, node);
+        add_figures(page, state, id);
         return;
     }
     add_cues(page, state, node);

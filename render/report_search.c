@@ -26,6 +26,10 @@ void report_answers(Page *page, const State *state, Size size)
         }
         if (size == FULL && !candidate->exact)
             page_addf(page, STYLE_DIM, " weight %5.2f ", score_to_real(candidate->weight));
+        if (candidate->merit != SCORE_NONE)
+            page_addf(page, STYLE_PLAIN, " best %.2f", score_to_real(candidate->merit));
+        else if (tally.candidates.at->merit != SCORE_NONE)
+            page_add(page, STYLE_DIM, " best    -");
         page_addf(page, STYLE_DIM, " #%-3u ", candidate->best);
         page_add_step(page, leader ? STYLE_BEST : STYLE_PLAIN,
                       tree_node(&state->tree, candidate->best)->answer, false, true);
@@ -36,6 +40,8 @@ void report_answers(Page *page, const State *state, Size size)
     if (!tally.candidates.count)
         page_add(page, STYLE_DIM,
                  state->tree.answers.count ? "every answer so far is pruned\n" : "no answer yet\n");
+    if (state->options.choose == CHOOSE_VERIFIED)
+        report_verdicts(page, state, size);
     tally_free(&tally);
 }
 
@@ -118,7 +124,7 @@ static void warn_of_failures(Page *page, const State *state, Role role)
     const Note *last = NULL;
     VEC_EACH(note, &state->tree.notes) {
         if (note->type != NOTE_ERROR ||
-            string_index((const char *[]){"server", "manager", NULL}, note->source) >= 0)
+            string_index((const char *[]){"server", "manager", "corpus", NULL}, note->source) >= 0)
             continue;
         if (string_equal(note->source, role_names[ROLE_POLICY]) == (role == ROLE_POLICY)) {
             failures++;
@@ -155,7 +161,7 @@ void report_solution(Page *page, const State *state)
 {
     NodeId winner = votes_winner(state);
     NodeList path = {0};
-    tree_path(&state->tree, winner == NODE_NONE ? NODE_ROOT : winner, &path);
+    tree_solution(&state->tree, winner == NODE_NONE ? NODE_ROOT : winner, &path);
     page_add_node_text(page, STYLE_STRONG, state, NODE_ROOT, true, false);
     page_add(page, STYLE_PLAIN, "\n\n");
     for (size_t i = 1; i < path.count; i++)

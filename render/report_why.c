@@ -39,15 +39,22 @@ static RivalList rank(const State *state, NodeId parent)
     return rivals;
 }
 
-static void add_terms(Page *page, const Node *node, const Priority *priority, Size size)
+/* How many columns come between U and the sum. */
+static int count_extras(const State *state, Size size)
+{
+    return size == BRIEF ? 1 : state->options.reflection > 0 ? 3 : 2;
+}
+
+static void add_terms(Page *page, const State *state, const Node *node, const Priority *priority,
+                      Size size)
 {
     page_addf(page, node->visits ? STYLE_PLAIN : STYLE_DIM, "%5.2f%c", priority->value,
               node->visits ? ' ' : '*');
     page_addf(page, STYLE_PLAIN, "%+5.2f", priority->explore);
-    double terms[] = {priority->memory, priority->pending};
+    double terms[] = {priority->memory, priority->pending, priority->regret};
     if (size == BRIEF)
-        terms[0] += terms[1];
-    for (int i = 0; i < (size == FULL ? 2 : 1); i++)
+        terms[0] += terms[1] + terms[2];
+    for (int i = 0; i < count_extras(state, size); i++)
         page_addf(page, terms[i] != 0 ? STYLE_PLAIN : STYLE_DIM, " %+5.2f", terms[i]);
     page_addf(page, STYLE_STRONG, " %5.2f", priority->total);
 }
@@ -59,10 +66,10 @@ static void add_rival(Page *page, const State *state, const Rival *rival, NodeId
     page_addf(page, rival->id == id ? STYLE_STRONG : STYLE_PLAIN, "%c%4u %3u ",
               rival->id == id ? '>' : ' ', rival->id, node->visits);
     if (rival->closed || isinf(rival->priority.total))
-        page_addf(page, STYLE_DIM, " %-*s", size == FULL ? 28 : 22,
+        page_addf(page, STYLE_DIM, " %-*s", 16 + 6 * count_extras(state, size),
                   rival->closed ? node_closure(node) : "untried, so first");
     else
-        add_terms(page, node, &rival->priority, size);
+        add_terms(page, state, node, &rival->priority, size);
     bool next = rival->id == priority_best_child(state, node->parent);
     page_add(page, STYLE_ACTIVE, next ? " next" : "     ");
     if (size == FULL) {
@@ -76,7 +83,9 @@ static void add_verdict(Page *page, const State *state, NodeId id)
 {
     NodeId parent = why_parent(state, id), next = priority_best_child(state, parent);
     const Node *node = tree_node(&state->tree, id);
-    if (priority_widens(state, parent)) {
+    if (!tree_is_within(&state->tree, parent, state_start(state))) {
+        page_addf(page, STYLE_PLAIN, "The search now starts at #%u.\n", state_start(state));
+    } else if (priority_widens(state, parent)) {
         page_addf(page, STYLE_PLAIN, "The next visit to #%u adds new steps.\n", parent);
     } else if (id != NODE_ROOT && node->closed) {
         page_addf(page, STYLE_PLAIN, "#%u is passed by: %s.\n", id, node_closure(node));
@@ -106,6 +115,10 @@ static void add_legend(Page *page, const State *state, NodeId id)
              "U     c * sqrt(ln N(parent) / N), the bonus for having been tried little\n"
              "MEM   the bias from the memory entries that matched the step\n"
              "OPEN  virtual loss: rollouts in flight count as visits that earned 0\n");
+    if (state->options.reflection > 0)
+        page_addf(page, STYLE_DIM,
+                  "REFL  also added: -%g * LOSS, the mean by which its siblings' Q is higher\n",
+                  state->options.reflection);
     if (id == NODE_ROOT || tree_node(&state->tree, id)->closed)
         return;
     Priority priority = priority_of(state, id);
@@ -114,8 +127,22 @@ static void add_legend(Page *page, const State *state, NodeId id)
                   state->options.c, priority.parent_visits, priority.visits, priority.explore);
 }
 
+static bool is_biased(const RivalList *rivals)
+{
+    VEC_EACH(rival, rivals)
+        if (rival->priority.memory != 0)
+            return true;
+    return false;
+}
+
 void report_why(Page *page, const State *state, NodeId id, Size size, int rows)
 {
+    if (state->options.selection != SELECTION_UCT) {
+        page_add_selection_rule(page, state);
+        page_end_line(page);
+        report_influences(page, state, id);
+        return;
+    }
     RivalList rivals = rank(state, why_parent(state, id));
     if (!rivals.count) {
         page_add(page, STYLE_DIM, "There are no steps to choose among yet.\n");
@@ -123,10 +150,15 @@ void report_why(Page *page, const State *state, NodeId id, Size size, int rows)
     }
     add_verdict(page, state, id);
     page->clip = true;
-    page_add(page, STYLE_TITLE,
-             size == FULL        ? "\n   ID   N     Q     U   MEM  OPEN   UCT       STEP\n"
-             : state->open.count ? "   ID   N     Q     U OTHER   UCT\n"
-                                 : "   ID   N     Q     U   MEM   UCT\n");
+    bool reflects = state->options.reflection > 0;
+    if (size == FULL)
+        page_addf(page, STYLE_TITLE, "\n   ID   N     Q     U   MEM  OPEN%s   UCT       STEP\n",
+                  reflects ? "  REFL" : "");
+    else
+        page_addf(page, STYLE_TITLE, "   ID   N     Q     U %5s   UCT\n",
+                  state->open.count || (reflects && is_biased(&rivals)) ? "OTHER"
+                  : reflects                                            ? "REFL"
+                                                                        : "MEM");
 
     /* A short list still has the node that was asked about, on its last row if need be. */
     int left = size == FULL ? (int)rivals.count : rows;

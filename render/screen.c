@@ -1,101 +1,26 @@
-/*        wide                          narrow
- *   status                        status
- *   outline     | step            outline
- *               | why             one pane, chosen by Tab
- *   trajectory  | heuristics      heuristics | fallacies
- *   events      | fallacies       hints
- *               | answers         message
- *   hints, message
- */
 #include "render/screen.h"
 
 #include "render/bars.h"
+#include "render/chart.h"
+#include "render/layout.h"
 #include "render/outline.h"
 #include "render/pieces.h"
 #include "render/report.h"
 #include "render/teach/teach.h"
 #include "render/timeline.h"
 
-enum { LEAST_WIDTH = 40, LEAST_HEIGHT = 10, WIDE_WIDTH = 110, WIDE_HEIGHT = 28, FOOTER_ROWS = 2 };
+enum { LEAST_WIDTH = 40, LEAST_HEIGHT = 10 };
 
 static const char *const tab_names[TAB_COUNT] = {"Step", "Why", "Trajectory", "Answers", "Events"};
 
-/* Each pane has a rule, with its title, on the row above it. One of no height is not shown. */
-typedef struct {
-    Rect outline, tabs[TAB_COUNT], memories[KIND_COUNT];
-    int divider; /* the column between the two sides; 0 if there is one side */
-} Layout;
-
-/* Takes `height` rows, and one for their rule, from the bottom of `area`. */
-static Rect take_bottom(Rect *area, int height)
-{
-    area->height -= height + 1;
-    return (Rect){area->x, area->y + area->height + 1, area->width, height};
-}
-
-static Layout lay_out_wide(Rect body)
-{
-    int side = MIN_OF(MAX_OF(44, body.width * 3 / 8), 70), rows = body.height;
-    Layout layout = {.divider = body.width - side - 1};
-    Rect left = {0, body.y + 1, layout.divider, rows - 1};
-    Rect right = {layout.divider + 1, body.y + 1, side, rows - 1};
-    layout.tabs[TAB_EVENTS] = take_bottom(&left, rows / 10);
-    layout.tabs[TAB_TRAJECTORY] = take_bottom(&left, rows / 5);
-    layout.outline = left;
-    layout.tabs[TAB_ANSWERS] = take_bottom(&right, rows / 10);
-    layout.memories[KIND_FALLACY] = take_bottom(&right, rows / 8 + (rows >= 30));
-    layout.memories[KIND_HEURISTIC] = take_bottom(&right, rows / 8 + (rows >= 30));
-    layout.tabs[TAB_WHY] = take_bottom(&right, rows / 5);
-    layout.tabs[TAB_STEP] = right;
-    return layout;
-}
-
-static Layout lay_out_narrow(Rect body, Tab tab)
-{
-    Layout layout = {0};
-    int rows = body.height;
-    if (rows >= 15) {
-        Rect strip = take_bottom(&body, MAX_OF(rows / 10, 2));
-        int half = strip.width / 2;
-        layout.memories[KIND_HEURISTIC] = (Rect){0, strip.y, half, strip.height};
-        layout.memories[KIND_FALLACY] = (Rect){half, strip.y, strip.width - half, strip.height};
-    }
-    if (rows >= 12)
-        layout.tabs[tab] = take_bottom(&body, rows / 4);
-    layout.outline = body;
-    return layout;
-}
-
-/* The row under all that the view draws: a lesson's band comes between there and the footer. */
-static int bottom_of(const View *view)
-{
-    return view->height - FOOTER_ROWS - band_rows(view);
-}
-
-bool screen_has_tabs(const View *view)
-{
-    return view->width < WIDE_WIDTH || bottom_of(view) + FOOTER_ROWS < WIDE_HEIGHT;
-}
-
-static Layout lay_out(const View *view)
-{
-    Rect body = {0, 1, view->width, bottom_of(view) - 1};
-    if (screen_has_tabs(view) && view->past)
-        body = (Rect){0, body.y + 1, body.width, body.height - 1};
-    if (screen_has_tabs(view))
-        return lay_out_narrow(body, view->tab);
-    body.height--;
-    return lay_out_wide(body);
-}
-
 int screen_outline_rows(const View *view)
 {
-    return MAX_OF(lay_out(view).outline.height - 1, 1);
+    return MAX_OF(layout_of(view).outline.height - 1, 1);
 }
 
 static Rect page_area(const View *view)
 {
-    return (Rect){1, 2, MAX_OF(view->width - 2, 1), MAX_OF(bottom_of(view) - 3, 1)};
+    return (Rect){1, 2, MAX_OF(view->width - 2, 1), MAX_OF(layout_bottom(view) - 3, 1)};
 }
 
 int screen_page_rows(const View *view)
@@ -106,7 +31,7 @@ int screen_page_rows(const View *view)
 /* All between the status line and the rule over the footer. */
 static Rect body_area(const View *view)
 {
-    return (Rect){0, 1, view->width, bottom_of(view) - 2};
+    return (Rect){0, 1, view->width, layout_bottom(view) - 2};
 }
 
 int screen_drawer_rows(const View *view)
@@ -223,15 +148,28 @@ static void write_title(Page *title, const State *state, const View *view, Tab t
     }
 }
 
+/* Reflective-MCTS has more to show than entries, so a memory that is empty makes way. */
 static void draw_memory(Grid *grid, Rect pane, const State *state, const View *view, Kind kind)
 {
-    Page page = {0};
-    page_add(&page, STYLE_TITLE, kind == KIND_FALLACY ? " Fallacies " : " Heuristics ");
-    page_addf(&page, STYLE_DIM, "%zu ", entries_count(state, kind));
-    draw_rule(grid, pane, &page);
-    page_clear(&page);
-    report_entries(&page, state, kind, view->cursor, BRIEF);
-    grid_page(grid, (Rect){pane.x, pane.y, pane.width - 1, pane.height}, &page, 0);
+    Page title = {0}, page = {0};
+    Rect area = {pane.x + 1, pane.y, pane.width - 2, pane.height};
+    size_t count = entries_count(state, kind);
+    if (!count && kind == KIND_HEURISTIC && state->options.prior > 0) {
+        page_add(&title, STYLE_TITLE, " Prior ");
+        report_prior(&page, state, BRIEF);
+    } else if (!count && kind == KIND_FALLACY && state->options.commit &&
+               state->options.agents > 1) {
+        page_add(&title, STYLE_TITLE, " Debate ");
+        report_debates(&page, state, BRIEF);
+    } else {
+        page_add(&title, STYLE_TITLE, kind == KIND_FALLACY ? " Fallacies " : " Heuristics ");
+        page_addf(&title, STYLE_DIM, "%zu ", count);
+        report_entries(&page, state, kind, view->cursor, BRIEF);
+        area = (Rect){pane.x, pane.y, pane.width - 1, pane.height};
+    }
+    draw_rule(grid, pane, &title);
+    grid_page(grid, area, &page, 0);
+    page_free(&title);
     page_free(&page);
 }
 
@@ -255,10 +193,12 @@ static void draw_divider(Grid *grid, int x, int bottom)
 
 static void draw_panes(Grid *grid, const State *state, const View *view)
 {
-    Layout layout = lay_out(view);
+    Layout layout = layout_of(view);
     bool more = outline_draw(grid, layout.outline, state, view);
     if (!state->rollouts && state->tree.nodes.count == 1)
         draw_welcome(grid, layout.outline, view);
+    if (layout.chart.width)
+        chart_draw(grid, layout.chart, state, view->cursor);
     for (Tab tab = 0; tab < TAB_COUNT; tab++) {
         Page title = {0};
         if (!layout.tabs[tab].height)
@@ -272,11 +212,11 @@ static void draw_panes(Grid *grid, const State *state, const View *view)
         if (layout.memories[kind].height)
             draw_memory(grid, layout.memories[kind], state, view, kind);
     if (layout.divider)
-        draw_divider(grid, layout.divider, bottom_of(view) - 1);
+        draw_divider(grid, layout.divider, layout_bottom(view) - 1);
     if (view->history && (view->past || (layout.divider && state->rollouts)))
-        timeline_draw(grid, (Rect){0, 1, layout.outline.width, 1}, view);
+        timeline_draw(grid, (Rect){0, 1, layout.outline.width + layout.chart.width, 1}, view);
     int under = layout.outline.y + layout.outline.height;
-    if (more && under < bottom_of(view))
+    if (more && under < layout_bottom(view))
         draw_aside(grid, layout.outline, under, "↓ more");
 }
 
@@ -314,7 +254,7 @@ static bool is_covered(const View *view)
 /* Returns whether it drew the tree's panes. */
 static bool draw_view(Grid *grid, const State *state, const View *view)
 {
-    Rect all = {0, 0, view->width, bottom_of(view)};
+    Rect all = {0, 0, view->width, layout_bottom(view)};
     bool covered = is_covered(view);
     if (!covered && view->race.problem) {
         race_draw(grid, all, view);
@@ -351,7 +291,7 @@ Grid screen_draw(const State *state, const View *view)
         page_free(&notice);
         return grid;
     }
-    int bottom = bottom_of(view);
+    int bottom = layout_bottom(view);
     bool panes = draw_view(&grid, state, view);
     if (band_rows(view))
         band_draw(&grid, (Rect){0, bottom, view->width, band_rows(view)}, view);

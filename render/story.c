@@ -13,12 +13,17 @@ bool story_tells(const Event *event)
     case EVENT_ABANDON:
     case EVENT_ERROR:
     case EVENT_CONFLICT:
+    case EVENT_COMMIT:
+    case EVENT_WORLD:
+    case EVENT_VOTE:
     case EVENT_EDIT:
     case EVENT_UNDO:
     case EVENT_REDO:
         return true;
     case EVENT_ENTRY:
         return !event->undoable;
+    case EVENT_CHECK:
+        return event->check.by == ROLE_VERIFIER;
     case EVENT_RESTORE:
         return event->reason != NULL;
     case EVENT_REPLY:
@@ -75,7 +80,10 @@ static void tell_backup(Page *page, const Tree *tree, const Event *event)
         page_add(page, STYLE_PLAIN, "which answers ");
         page_add_clipped(page, STYLE_BEST, node->answer);
     } else {
-        page_add(page, STYLE_PLAIN, "a dead end");
+        page_add(page, STYLE_PLAIN,
+                 node->end == END_PLANNED ? "which reaches the goal"
+                 : node->closed           ? "a dead end"
+                                          : "at the horizon");
     }
 }
 
@@ -87,6 +95,8 @@ static void tell_move(Page *page, const Tree *tree, const Event *event)
     case EVENT_SELECT:
         page_addf(page, STYLE_PLAIN, "selected #%u%s", event->node,
                   event->node == NODE_ROOT ? ", the root, to give it new steps" : "");
+        if (event->agent)
+            page_addf(page, STYLE_DIM, " (agent %u)", event->agent);
         break;
     case EVENT_EXPAND:
         made = litter_of(tree, event).made;
@@ -113,10 +123,11 @@ static void tell_memory(Page *page, const Memory *memory, const Event *event)
     const Entry *entry = memory_entry(memory, event->entry);
     page_add(page, STYLE_DIM, "memory ");
     page_add(page, STYLE_PLAIN,
-             event->type == EVENT_CONFLICT        ? "flagged "
-             : event->learnt.lent                 ? "took from the bank "
-             : entry->origin == ORIGIN_REFLECTION ? "distilled "
-                                                  : "learnt ");
+             event->type == EVENT_CONFLICT ? "flagged "
+             : event->learnt.lent          ? "took from the bank "
+             : entry->origin == ORIGIN_REFLECTION
+                 ? (entry->node ? "drew from a contrast " : "distilled ")
+                 : "learnt ");
     page_add_entry_name(page, entry);
     page_add(page, STYLE_PLAIN, ": ");
     page_add_clipped(page, STYLE_PLAIN,
@@ -130,6 +141,30 @@ static void tell_other(Page *page, const char *who, Style style, const char *lea
     page_add_clipped(page, style, text ? text : "");
 }
 
+static void tell_annex(Page *page, const Event *event)
+{
+    switch (event->type) {
+    case EVENT_CHECK:
+        page_add(page, STYLE_DIM, "verifier ");
+        page_addf(page, STYLE_PLAIN, "went on from #%u, and %s #%u", event->check.from,
+                  event->check.agrees ? "agrees with" : "does not agree with", event->node);
+        break;
+    case EVENT_VOTE:
+        page_addf(page, STYLE_DIM, "agent %u ", event->agent);
+        page_addf(page, STYLE_PLAIN, event->plan.step ? "voted for #%u" : "abstained",
+                  event->plan.step);
+        break;
+    case EVENT_COMMIT:
+        page_add(page, STYLE_DIM, "search ");
+        page_addf(page, STYLE_STRONG, "committed to #%u: %s", event->node, event->reason);
+        break;
+    default:
+        page_add(page, STYLE_DIM, "world ");
+        page_addf(page, STYLE_PLAIN, "the goal moved, so all below #%u is to be searched anew",
+                  event->node);
+    }
+}
+
 void story_tell(Page *page, const State *state, const Event *event)
 {
     page->clip = true;
@@ -137,6 +172,12 @@ void story_tell(Page *page, const State *state, const Event *event)
     case EVENT_ENTRY:
     case EVENT_CONFLICT:
         tell_memory(page, &state->memory, event);
+        break;
+    case EVENT_CHECK:
+    case EVENT_VOTE:
+    case EVENT_COMMIT:
+    case EVENT_WORLD:
+        tell_annex(page, event);
         break;
     case EVENT_EDIT:
         tell_other(page, "you", STYLE_USER, "", event->text);

@@ -91,6 +91,8 @@ EngineSetup app_setup(App *app)
                          .stocked = banking->stocked};
     if (banking->lookup)
         setup.shelf = lookup_shelf(banking->lookup);
+    if (app->library)
+        setup.corpus = library_corpus(app->library);
     if (app->session)
         setup.sink = session_sink(app->session);
     memcpy(setup.endpoints, app->models.endpoints, sizeof setup.endpoints);
@@ -338,6 +340,7 @@ int app_close(App *app)
     follower_close(app->follower);
     session_close(app->session, app->changed);
     models_close(&app->models);
+    library_free(app->library);
     orders_free(&app->keys);
     orders_free(&app->script);
     order_free(&app->current);

@@ -7,6 +7,7 @@
 
 #include "render/view.h"
 #include "sessions/import/follow.h"
+#include "sessions/library.h"
 #include "sessions/session.h"
 #include "tui/banking.h"
 #include "tui/browser.h"
@@ -56,6 +57,7 @@ struct App {
     Models models;
     Engine *engine; /* NULL where the bank is open alone */
     Banking banking;
+    Library *library;   /* what retrieval searches, or NULL */
     Follower *follower; /* or NULL */
     bool followed_news; /* it has more to read */
     Former former;

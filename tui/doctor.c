@@ -133,7 +133,7 @@ static void read_step(Doctor *doctor, const ChatReply *reply)
     Step step = {0};
     Text quote = {0};
     Error error;
-    if (reasoning_domain.read(&doctor->state, NODE_ROOT, reply, &step, &error)) {
+    if (reasoning_domain.read(&(Question){&doctor->state, NODE_ROOT}, reply, &step, &error)) {
         words_add_line(&quote, step.text.data, QUOTE_BYTES);
         report(doctor, "step", ERROR_NONE, "%s", quote.data);
     } else {
@@ -150,7 +150,9 @@ static void read_score(Doctor *doctor, const ChatReply *reply)
     Opinion opinion = {0};
     Error error;
     if (scorer->read_path ? !scorer->read_path(reply, &opinion.value, 1, &error)
-                          : !scorer->read(reply, &opinion, &error))
+        : scorer->hear
+            ? !scorer->hear(scorer->part(&doctor->state, NODE_ROOT), reply, &opinion, &error)
+            : !scorer->read(reply, &opinion, &error))
         report(doctor, "score", ERROR_SYSTEM, "%s; try another %s, or --prm arith", error.message,
                scorer == &judge_scorer ? "--judge" : "model");
     else if (scorer->conclude)
@@ -187,7 +189,7 @@ static void on_done(void *context, const ChatReply *reply)
     else if (doctor->role == ROLE_COUNT)
         describe_server(doctor);
     else
-        (doctor->role == ROLE_POLICY ? read_step : read_score)(doctor, reply);
+        (doctor->role == ROLE_SCORER ? read_score : read_step)(doctor, reply);
 }
 
 /* Makes a request in a role; or with none, meets the server. */
@@ -214,7 +216,7 @@ static bool check_role(Doctor *doctor, Role role)
     if (!endpoint_is_met(doctor->endpoint) && !call(doctor, ROLE_COUNT, NULL))
         return false;
     ChatRequest request = {.seed = (uint32_t)options->seed};
-    if (role == ROLE_POLICY) {
+    if (role == ROLE_POLICY || role == ROLE_VERIFIER) {
         reasoning_domain.ask(&(Question){&doctor->state, NODE_ROOT, "", false}, &request);
         request.max_tokens = (int)options->reply_tokens;
         request.think = options->think != THINK_OFF;
@@ -243,6 +245,8 @@ static void check_roles(Doctor *doctor, Models *models, const Preferences *prefe
     doctor->scorer = &judge_scorer;
     for (Role role = 0; role < ROLE_COUNT && !signals_take().ending; role++) {
         doctor->endpoint = models->endpoints[role];
+        if (role == ROLE_VERIFIER && !preferences->models[role])
+            continue;
         if (doctor->endpoint != broken && !check_role(doctor, role))
             broken = doctor->endpoint;
     }

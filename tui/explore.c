@@ -27,7 +27,8 @@ static void take_back_terminal(const Invocation *invocation)
     }
 }
 
-/* The other session opens as a copy with no model, so that no slip of a key changes it. */
+/* The other session opens as a copy with no model, so that no slip of a key changes it. A jump from
+ * there becomes the next detour. */
 static void take_detour(App *app, const Invocation *invocation)
 {
     Invocation plain = {invocation->subcommand, .no_bank = !app->banking.bank, .looks_only = true,
@@ -50,14 +51,17 @@ static void take_detour(App *app, const Invocation *invocation)
         other.browser.visited = string_copy(app->browser.visited);
         other.browser.visit = app->browser.visit;
         app_arrange(&other, "cursor %u", app->detour.node);
-        for (explorer_run(&other); other.detour.session; explorer_run(&other))
-            take_detour(&other, invocation);
+        explorer_run(&other);
+        app->browser.visit = other.browser.visit;
+        free(app->browser.visited);
+        app->browser.visited = string_copy(other.browser.visited);
     } else {
         page_add(&app->view.message, STYLE_BAD, error.message);
     }
+    Detour next = other.detour;
     app_close(&other);
     free(app->detour.session);
-    app->detour = (Detour){0};
+    app->detour = next;
     app->quitting = signals_take().ending;
 }
 
@@ -73,7 +77,8 @@ static int explore(App *app, const Invocation *invocation, bool launched)
         return app_close(app);
     }
     for (explorer_run(app); app->detour.session; explorer_run(app))
-        take_detour(app, invocation);
+        while (app->detour.session)
+            take_detour(app, invocation);
     terminal_close();
     if (app->changed && session_path(app->session))
         output_notice("the session is in %s; `prism open` goes back to it",

@@ -62,6 +62,7 @@ enum {
 /* clang-format off */
 static const Flag flags[] = {
     {"--puzzle", "PUZZLE", NEW_SEARCH, STRING(puzzle), "a Countdown puzzle, such as \"4 9 10 13 = 24\""},
+    {"--domain", "NAME", NEW_SEARCH, STRING(domain), "navigation, where PROBLEM is a world such as \"14x9 3\""},
     {"--file", "FILE", NEW_SEARCH, STRING(file), "read the problem from a file; - is standard input"},
     {"--item", "ID", SEARCH | FOR_AUDIT, STRING(item), "which problem of a file, by id or position from 0"},
     {"--fields", "MAP", FOR_OPEN | FILES, STRING(fields), "a file's column names, as problem=question,gold=target"},
@@ -70,8 +71,10 @@ static const Flag flags[] = {
     {"--model", "NAME", MODELS, FLAG_PREFERENCE, 0, "a model there; or FILE.gguf or hf:REPO, served by prism"},
     {"--judge", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the model that scores steps"},
     {"--manager", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the model that distils lessons"},
+    {"--verifier", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the second model, which checks rStar's answers"},
     {"--embed", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "a model that matches the bank's entries by meaning"},
-    {"--method", "NAME", SEARCH, FLAG_OPTION, 0, "prism, rest or uct"},
+    {"--method", "NAME", SEARCH, FLAG_OPTION, 0, "prism, rstar, reflective or a control; see prism(1)"},
+    {"--corpus", "PATH", SEARCH, FLAG_PREFERENCE, 0, "text, Markdown or JSON Lines to retrieve from"},
     {"--prm", "LIST", MODELS, FLAG_OPTION, 0, "the scorers, such as arith,pooling=NAME@URL; or none"},
     {"--rollouts", "N", SEARCH, FLAG_OPTION, 0, "the budget"},
     {"--parallel", "N", MODELS, FLAG_OPTION, 0, "the most requests in flight"},

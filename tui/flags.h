@@ -45,7 +45,7 @@ typedef struct {
 struct Invocation {
     const Subcommand *subcommand;
     VEC(const char *) operands;
-    const char *puzzle, *file, *item, *fields;
+    const char *puzzle, *domain, *file, *item, *fields;
     Preferences preferences;
     SettingList settings; /* as given, not yet checked */
     Destination destination;

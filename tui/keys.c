@@ -150,8 +150,7 @@ static bool is_open(const Overlays *overlays, const char *command)
 
 #define OVERLAY_EACH(overlay, overlays)                                 \
     for (const Overlay *const *list = (overlays)->lists; *list; list++) \
-        for (const Overlay *overlay = *list; (overlay)->key;            \
-             (overlay)++) /* NOLINT(bugprone-macro-parentheses) */
+        for (const Overlay *(overlay) = *list; (overlay)->key; (overlay)++)
 
 const char *keymap_command(const KeyMap *keymap, const char *key, const View *view)
 {

@@ -1,18 +1,14 @@
 #include "tui/launch.h"
 
+#include "search/core/actions.h"
 #include "search/domains/countdown/countdown.h"
 #include "search/domains/reasoning/reasoning.h"
-#include "sessions/problem.h"
 #include "tui/output.h"
+#include "tui/posing.h"
 #include "tui/signals.h"
 #include "tui/travel.h"
 
 #include <langinfo.h>
-#include <string.h>
-#include <unistd.h>
-
-/* Hard enough that both memories fill, and easy enough to watch to its end. */
-static const char first_puzzle[] = "4 7 9 11 = 24";
 
 /* The size of a screenshot where there is no screen. */
 enum { PAPER_WIDTH = 120, PAPER_HEIGHT = 34 };
@@ -59,36 +55,6 @@ bool launch_bank(App *app, const Invocation *invocation, Error *error)
     return true;
 }
 
-static bool read_problem(const Invocation *invocation, Problem *problem, Error *error)
-{
-    const char *typed = invocation->operands.count ? invocation->operands.at[0] : NULL;
-    if ((typed != NULL) + (invocation->puzzle != NULL) + (invocation->file != NULL) > 1)
-        return fail(error, "give one problem: in quotes, by --puzzle or by --file");
-    if (invocation->item && !invocation->file)
-        return fail(error, "--item chooses from the set that --file names");
-    if (invocation->file)
-        return problem_read(invocation->file, invocation->item, problem, error);
-    if (typed && !strchr(typed, ' ') && access(typed, F_OK) == 0)
-        return fail(error,
-                    "%s is a file: use `prism open %s` for a session, or --file for a problem",
-                    typed, typed);
-    if (!typed && !invocation->puzzle && invocation->subcommand->bit == FOR_SOLVE)
-        return fail(error, "solve needs a problem: in quotes, by --puzzle or by --file");
-    problem->puzzle = !typed;
-    text_add(&problem->text, typed                ? typed
-                             : invocation->puzzle ? invocation->puzzle
-                                                  : first_puzzle);
-    return true;
-}
-
-static const Domain *choose_domain(const Invocation *invocation, const Problem *problem)
-{
-    if (!problem->puzzle)
-        return &reasoning_domain;
-    return invocation->preferences.models[ROLE_POLICY] ? &countdown_model_domain
-                                                       : &countdown_domain;
-}
-
 /* `needed` is false where there is something to look at without a model. */
 static bool open_models(App *app, const Options *options, bool needed, Error *error)
 {
@@ -103,12 +69,27 @@ static bool open_models(App *app, const Options *options, bool needed, Error *er
     return true;
 }
 
+/* A corpus that only the config file names is not read for a search that would never use it. */
+static bool open_library(App *app, const Invocation *invocation, const Options *options,
+                         const PassageList *evidence, Error *error)
+{
+    bool retrieves = action_is_on(options, ACTION_RETRIEVE);
+    const char *path = retrieves ? app->preferences.corpus : invocation->preferences.corpus;
+    if (path && !retrieves)
+        text_add(
+            &app->notice,
+            "--corpus is unused until `set method mcts-rag`, or `retrieve` is among the actions");
+    return posing_index(evidence, path, &app->library, error);
+}
+
 typedef enum { FOR_SOLVING, FOR_EXPLORING, FOR_IMPORTING } Purpose;
 
 static bool begin(App *app, const Invocation *invocation, const Domain *domain, const char *problem,
-                  Purpose purpose, Error *error)
+                  const PassageList *evidence, Purpose purpose, Error *error)
 {
     SettingList settings = {0};
+    if (domain->sort == IN_WORLDS)
+        method_add(&settings, domain, "reflective", error);
     if (purpose == FOR_IMPORTING && models_lack(&app->preferences, ROLE_SCORER))
         VEC_PUSH(&settings, (Setting){"prm", "arith"});
     settings_layer(&settings, &app->config.settings, domain, NULL);
@@ -120,6 +101,11 @@ static bool begin(App *app, const Invocation *invocation, const Domain *domain, 
     bool needs_model = domain->ask && purpose != FOR_IMPORTING;
     if (!ok || (needs_model && !models_require(&app->preferences, error)))
         return false;
+    if (!open_library(app, invocation, &options, evidence, error))
+        return false;
+    if (needs_model && action_is_on(&options, ACTION_RETRIEVE) && !app->library)
+        return fail(error, "retrieval needs passages: give --corpus PATH, or a problem that has "
+                           "evidence of its own");
     /* With no command to read it back, a search that is not to be recorded is stored nowhere. */
     bool stored =
         purpose != FOR_SOLVING || invocation->openings.count || !invocation->destination.nowhere;
@@ -129,25 +115,22 @@ static bool begin(App *app, const Invocation *invocation, const Domain *domain, 
         !banking_stock(app, problem, &options, domain->ask != NULL, error))
         return false;
     EngineSetup setup = app_setup(app);
+    setup.evidence = evidence;
     return (app->engine = engine_begin(&setup, domain->name, problem, &options, error)) != NULL;
 }
 
 bool launch_new(App *app, const Invocation *invocation, Error *error)
 {
     Problem problem = {0};
-    Text posed = {0};
-    bool ok = prepare(app, invocation, error) && read_problem(invocation, &problem, error);
-    if (ok && problem.text.length > TEXT_LIMIT)
-        ok = fail(error, "the problem is longer than the limit of %d MiB", TEXT_LIMIT >> 20);
-    const Domain *domain = choose_domain(invocation, &problem);
-    if (!domain->ask && invocation->preferences.url)
+    const Domain *domain =
+        prepare(app, invocation, error) ? posing_read(invocation, &problem, error) : NULL;
+    if (domain && domain->sort == IN_PUZZLES && !domain->ask && invocation->preferences.url)
         text_add(&app->notice,
                  "a model plays a puzzle only if --model names it, so --url is unused");
-    ok = ok && domain->pose(text_string(&problem.text), &posed, error) &&
-         begin(app, invocation, domain, text_string(&posed),
-               invocation->subcommand->bit == FOR_SOLVE ? FOR_SOLVING : FOR_EXPLORING, error);
+    bool ok = domain &&
+              begin(app, invocation, domain, text_string(&problem.text), &problem.evidence,
+                    invocation->subcommand->bit == FOR_SOLVE ? FOR_SOLVING : FOR_EXPLORING, error);
     problem_free(&problem);
-    text_free(&posed);
     return ok;
 }
 
@@ -172,7 +155,7 @@ bool launch_afresh(App *app, const char *puzzle, Error *error)
     const Domain *domain = &countdown_domain;
     Options options = options_for(domain, &(SettingList){0});
     Text posed = {0};
-    bool ok = domain->pose(puzzle ? puzzle : first_puzzle, &posed, error);
+    bool ok = domain->pose(puzzle ? puzzle : FIRST_PUZZLE, &posed, error);
     Session *session =
         ok ? session_create((Destination){.nowhere = true}, posed.data, error) : NULL;
     if (session) {
@@ -227,7 +210,8 @@ bool launch_import(App *app, const Invocation *invocation, const Import *import,
 {
     const Item *item = import_item(import, index);
     if (!prepare(app, invocation, error) ||
-        !begin(app, invocation, &reasoning_domain, item->problem, FOR_IMPORTING, error))
+        !begin(app, invocation, &reasoning_domain, item->problem, &(PassageList){0}, FOR_IMPORTING,
+               error))
         return false;
     GraftList grafts = {0};
     uint64_t chosen = import_tree(import, index, &grafts);
@@ -266,7 +250,7 @@ bool launch_following(App *app, const Invocation *invocation, Error *error)
               (app->follower = follower_open(invocation->operands.at[0], error)) &&
               await_problem(app->follower, &grafts, error) &&
               begin(app, invocation, &reasoning_domain, follower_problem(app->follower),
-                    FOR_IMPORTING, error);
+                    &(PassageList){0}, FOR_IMPORTING, error);
     app_graft(app, grafts, NULL);
     app->changed = ok; /* what came down a pipe is nowhere else */
     return ok;
@@ -289,12 +273,16 @@ static bool resume(App *app, const Invocation *invocation, State *state, Error *
     const Domain *domain = domain_find(state->domain, error);
     SettingList settings = {0};
     Options options = state->options;
+    VEC_PUSH(&settings, (Setting){"method", options.method});
     bool ok = domain && settings_layer(&settings, &invocation->settings, domain, error);
     arrange_changes(app, &settings, &options);
     VEC_FREE(&settings);
 
     signals_install();
     bool worded = ok && domain->ask && !invocation->looks_only;
+    PassageList evidence = posing_evidence(state);
+    ok = ok && (!worded || open_library(app, invocation, &options, &evidence, error));
+    VEC_FREE(&evidence);
     app->banking.inherited = (EntryId)state->memory.entries.count;
     return ok && (!worded || open_models(app, &options, false, error)) &&
            banking_stock(app, state_problem(state), &options, worded, error) &&

@@ -17,6 +17,8 @@ const Preference preference_table[] = {
     {"model", AT(models[ROLE_POLICY]), "as --model"},
     {"judge", AT(models[ROLE_SCORER]), "as --judge"},
     {"manager", AT(models[ROLE_MEMORY]), "as --manager"},
+    {"verifier", AT(models[ROLE_VERIFIER]), "as --verifier"},
+    {"corpus", AT(corpus), "as --corpus"},
     {"pooling", AT(models[SEAT_POOLING]), "that scorer's NAME[@URL]; by default the judge"},
     {"plusminus", AT(models[SEAT_PLUSMINUS]), "that scorer's NAME[@URL]; by default the judge"},
     {"vote", AT(models[SEAT_VOTE]), "that scorer's NAME[@URL]; by default the main model"},
@@ -24,6 +26,7 @@ const Preference preference_table[] = {
     {"key-variable", AT(key_variables[ROLE_POLICY]), "the variable with the key; OPENAI_API_KEY"},
     {"judge-key-variable", AT(key_variables[ROLE_SCORER]), "the variable with the judge's key"},
     {"manager-key-variable", AT(key_variables[ROLE_MEMORY]), "the variable with the manager's key"},
+    {"verifier-key-variable", AT(key_variables[ROLE_VERIFIER]), "the same for the verifier"},
     {"pooling-key-variable", AT(key_variables[SEAT_POOLING]), "the variable with that model's key"},
     {"plusminus-key-variable", AT(key_variables[SEAT_PLUSMINUS]), "the same for plusminus"},
     {"vote-key-variable", AT(key_variables[SEAT_VOTE]), "the same for vote"},
@@ -104,6 +107,7 @@ Preferences preferences_merge(Preferences over, const Preferences *under)
     over.embedder = either(over.embedder, under->embedder);
     over.embedder_key_variable = either(over.embedder_key_variable, under->embedder_key_variable);
     over.bank = either(over.bank, under->bank);
+    over.corpus = either(over.corpus, under->corpus);
     over.author = either(over.author, under->author);
     over.colour = either(over.colour, under->colour);
     over.ascii |= under->ascii;

@@ -11,7 +11,7 @@ typedef struct {
     const char *models[SEAT_COUNT];
     const char *key_variables[SEAT_COUNT];
     const char *embedder, *embedder_key_variable;
-    const char *bank, *author;
+    const char *bank, *corpus, *author;
     const char *colour; /* "on" or "off"; NULL follows NO_COLOR */
     bool ascii;
 } Preferences;
@@ -22,7 +22,7 @@ typedef struct {
     const char *help;
 } Preference;
 
-enum { PREFERENCE_COUNT = 19 };
+enum { PREFERENCE_COUNT = 22 };
 
 extern const Preference preference_table[PREFERENCE_COUNT];
 

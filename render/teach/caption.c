@@ -1,6 +1,8 @@
 /* Why it happened. Every number here is read from the state, or follows from those in the table. */
 #include "render/teach/scene.h"
 
+#include "render/pieces.h"
+
 #include <math.h>
 
 #define say(...) page_addf(page, STYLE_PLAIN, __VA_ARGS__)
@@ -11,7 +13,7 @@ static Priority seen(const Scene *scene, NodeId id)
 }
 
 /* The rival that would lead if some of the terms were left out. */
-static NodeId best_by(const Scene *scene, bool explore, bool memory, bool pending)
+static NodeId best_by(const Scene *scene, bool explore, bool memory, bool pending, bool regret)
 {
     NodeId best = scene->taken;
     double highest = -INFINITY;
@@ -19,8 +21,8 @@ static NodeId best_by(const Scene *scene, bool explore, bool memory, bool pendin
          id != NODE_NONE;
          id = next, next = id == NODE_NONE ? id : scene_node(scene, id)->next_sibling) {
         Priority terms = seen(scene, id);
-        double total =
-            terms.value + explore * terms.explore + memory * terms.memory + pending * terms.pending;
+        double total = terms.value + explore * terms.explore + memory * terms.memory +
+                       pending * terms.pending + regret * terms.regret;
         if (priority_can_take(scene->state, id, scene->sight) && total > highest + 1e-9) {
             best = id;
             highest = total;
@@ -71,13 +73,16 @@ static void tell_contest(Page *page, const Scene *scene)
     if (ties) {
         say("#%u ties with #%u%s, and a tie goes to the oldest step.", taken, tied,
             ties > 1 ? " and others" : "");
-    } else if ((other = best_by(scene, true, true, false)) != taken) {
+    } else if ((other = best_by(scene, true, true, false, true)) != taken) {
         say("#%u would lead, but a rollout is at work there (OPEN), so this one takes #%u.", other,
             taken);
-    } else if ((other = best_by(scene, true, false, true)) != taken) {
+    } else if ((other = best_by(scene, true, false, true, true)) != taken) {
         say("On Q and U alone #%u would lead, but what the memories know (MEM) tips it to #%u.",
             other, taken);
-    } else if ((other = best_by(scene, false, false, false)) != taken) {
+    } else if ((other = best_by(scene, true, true, true, false)) != taken) {
+        say("#%u would lead, but it trails its siblings, and that loss (REFL) tips it to #%u.",
+            other, taken);
+    } else if ((other = best_by(scene, false, false, false, false)) != taken) {
         say("#%u has the better %s, but #%u was tried less, so its bonus wins.", other,
             scene_node(scene, other)->visits ? "average" : "score", taken);
         tell_turning_point(page, scene, false);
@@ -97,7 +102,9 @@ static void tell_stop(Page *page, const Scene *scene)
     const Node *node = scene_node(scene, scene->parent);
     NodeId id = scene->parent;
     uint32_t next = node->expansions + 1;
-    if (node->first_child == NODE_NONE)
+    if (node->end != END_NONE)
+        say("#%u is an answer that has yet to earn its reward, so selection stops here.", id);
+    else if (node->first_child == NODE_NONE)
         say("#%u has no steps yet, so there is nothing to choose among: selection stops here.", id);
     else if (!node->evaluated)
         say("#%u has not been scored yet, so selection stops here.", id);
@@ -121,7 +128,9 @@ static void tell_choice(Page *page, const Scene *scene)
     size_t rivals = 0;
     CHILD_EACH(id, &scene->state->tree, scene->parent)
         rivals += priority_can_take(scene->state, id, scene->sight);
-    if (taken == NODE_NONE)
+    if (scene->state->options.selection != SELECTION_UCT)
+        page_add_selection_rule(page, scene->state);
+    else if (taken == NODE_NONE)
         tell_stop(page, scene);
     else if (taken != rule && rule == NODE_NONE)
         say("You sent this rollout through #%u; left alone, it would stop at #%u.", taken,
@@ -232,6 +241,10 @@ static void tell_descent(Page *page, const Scene *scene)
     NodeId best = id == NODE_ROOT ? NODE_NONE : litter_of(scene, node->parent).best;
     if (!scene_made(scene, id))
         say("No new step was open, so the rollout goes on from #%u.", id);
+    else if (node->call && node->call == scene_node(scene, node->parent)->call)
+        say("#%u came in the same reply as the step before it, so the rollout follows it.", id);
+    else if (node->end == END_PLANNED)
+        say("#%u reaches the goal, so the rollout takes it.", id);
     else if (node->end == END_SOLVED)
         say("#%u makes the target, so the rollout takes it.", id);
     else if (node->end == END_DEAD)
@@ -239,34 +252,52 @@ static void tell_descent(Page *page, const Scene *scene)
     else if (node->prunes)
         say("Every new step was pruned, so the rollout ends on #%u.", id);
     else if (node->score == SCORE_NONE)
-        say("To learn what #%u is worth, the playout goes on to the end. With no scores to go by, "
-            "it picks #%u at random.",
-            scene->leaf, id);
+        say("To learn what #%u is worth, the playout goes on to the %s. With no scores to go by, "
+            "it picks #%u at random%s.",
+            scene->leaf, scene->state->options.horizon ? "horizon" : "end", id,
+            scene->state->annex.prior.count ? ", with odds from the prior" : "");
     else if (scene_node(scene, best)->score > node->score)
         say("#%u scored higher, but %s, so the rollout goes on to #%u.", best,
             scene_node(scene, best)->load || scene_node(scene, best)->prunes ? "is not free"
-            : node->answer ? "an answer is favoured"
-                           : "the memories tip it (MEM)",
+            : node->answer                    ? "an answer is favoured"
+            : scene->state->annex.prior.count ? "the prior tips it"
+                                              : "the memories tip it (MEM)",
             id);
     else
         say("The rollout goes on to #%u, the new step with the best score%s.", id,
             memory_bias(&scene->state->memory, &scene->state->tree, node) ? " and bias" : "");
 }
 
+static const char *describe_end(const Scene *scene)
+{
+    NodeId id = scene->move.node;
+    const Node *node = scene_node(scene, id);
+    if (node->prunes)
+        return "was pruned";
+    switch (node->end) {
+    case END_SOLVED:
+        return "solves the puzzle";
+    case END_PLANNED:
+        return "reaches the goal";
+    case END_DEAD:
+        return scene->move.value >= SCORE_ONE / 100 ? "gets part of the way to the target"
+                                                    : "misses the target";
+    case END_NONE:
+        return node->action == ACTION_FINISH ? "breaks off with no answer"
+               : node->closed                ? "is at the depth limit"
+                              : "is at the horizon, and worth the ground it has gained";
+    default:
+        if (tree_least_score(&scene->state->tree, id) != SCORE_NONE)
+            return "is an answer, worth the least score on its path";
+        return scene->state->options.reward_samples
+                   ? "is an answer, worth the share of samples that agree with it"
+                   : "is an answer, worth its share of the vote";
+    }
+}
+
 static void tell_backup(Page *page, const Scene *scene)
 {
-    const Node *node = scene_node(scene, scene->move.node);
-    const Tree *tree = &scene->state->tree;
-    const char *why = node->prunes              ? "was pruned"
-                      : node->end == END_SOLVED ? "solves the puzzle"
-                      : node->end == END_DEAD   ? (scene->move.value >= SCORE_ONE / 100
-                                                       ? "gets part of the way to the target"
-                                                       : "misses the target")
-                      : node->end == END_NONE   ? "is at the depth limit"
-                      : tree_least_score(tree, scene->move.node) == SCORE_NONE
-                          ? "is an answer, worth its share of the vote"
-                          : "is an answer, worth the least score on its path";
-    say("#%u %s: ", scene->move.node, why);
+    say("#%u %s: ", scene->move.node, describe_end(scene));
     page_addf(page, STYLE_STRONG, "reward %.2f", score_to_real(scene->move.value));
     say(". Each node on the path counts a visit, and averages it in.");
 }
@@ -293,6 +324,9 @@ void caption_add(Page *page, const Scene *scene)
         break;
     case SCENE_BACKUP:
         tell_backup(page, scene);
+        break;
+    case SCENE_COMMIT:
+        say("The search commits to #%u: every rollout now starts from there.", scene->move.node);
         break;
     case SCENE_ABANDON:
         say("Rollout %u ends at #%u with no reward: %s.", scene->move.rollout, scene->move.node,

@@ -15,7 +15,7 @@
 
 enum { LEAST_SLOT = 11, MOST_SLOT = 19, LEAST_BOXED_SLOT = 14, LEAST_LEVELS = 4 };
 
-typedef enum { NO_LINE, LIGHT, HEAVY } Weight;
+typedef enum { NO_LINE, LIGHT, HEAVY } Stroke;
 
 typedef struct {
     Grid *grid;
@@ -26,7 +26,7 @@ typedef struct {
     size_t most;
 } Diagram;
 
-static uint32_t joint(const Grid *grid, Weight up, Weight right, Weight down, Weight left)
+static uint32_t joint(const Grid *grid, Stroke up, Stroke right, Stroke down, Stroke left)
 {
     static const char32_t joints[] = U" ╴╸╷┐┑╻┒┓╶─╾┌┬┭┎┰┱╺╼━┍┮┯┏┲┳"
                                      U"╵┘┙│┤┥╽┧┪└┴┵├┼┽┟╁╅┕┶┷┝┾┿┢╆╈"
@@ -129,15 +129,15 @@ static void add_standing(Page *line, const Scene *scene, const Node *node, Style
         page_add(line, STYLE_DIM, " ▾");
 }
 
-static void draw_box(const Diagram *diagram, int centre, int y, Weight weight, Style style)
+static void draw_box(const Diagram *diagram, int centre, int y, Stroke stroke, Style style)
 {
     const Grid *grid = diagram->grid;
     int left = centre - (diagram->slot - 2) / 2, right = centre + (diagram->slot - 2) / 2;
     for (int row = 0; row < diagram->node_rows; row++) {
         bool top = row == 0, bottom = row == diagram->node_rows - 1;
         for (int x = left; x <= right; x += top || bottom ? 1 : right - left) {
-            Weight side = x == left || x == right ? weight : NO_LINE,
-                   flat = top || bottom ? weight : NO_LINE;
+            Stroke side = x == left || x == right ? stroke : NO_LINE,
+                   flat = top || bottom ? stroke : NO_LINE;
             put(diagram, x, y + row,
                 joint(grid, top ? NO_LINE : side, x < right ? flat : NO_LINE,
                       bottom ? NO_LINE : side, x > left ? flat : NO_LINE),
@@ -194,14 +194,14 @@ static void draw_lines(const Diagram *diagram, int y, int from, int first, size_
     for (int x = start; x <= end; x++) {
         bool heavy = to >= 0 && x >= low && x <= high;
         bool drop = x >= first && x <= last && (x - first) % diagram->slot == 0;
-        Weight up = x != from ? NO_LINE
+        Stroke up = x != from ? NO_LINE
                     : heavy   ? HEAVY
                               : LIGHT,
                down = !drop     ? NO_LINE
                       : x == to ? HEAVY
                                 : LIGHT;
-        Weight left = x == start ? NO_LINE : heavy && x > low ? HEAVY : LIGHT;
-        Weight right = x == end ? NO_LINE : heavy && x < high ? HEAVY : LIGHT;
+        Stroke left = x == start ? NO_LINE : heavy && x > low ? HEAVY : LIGHT;
+        Stroke right = x == end ? NO_LINE : heavy && x < high ? HEAVY : LIGHT;
         uint32_t character = joint(diagram->grid, up, right, down, left);
         if (heavy && is_playout(diagram->scene, child) && (from == to || (x != from && x != to)))
             character = from == to && !left == !right ? U'╏' : up || down ? character : U'╍';
@@ -222,7 +222,7 @@ static int draw_children(const Diagram *diagram, NodeId parent, NodeId on_path, 
         to = siblings.ids[i] == on_path ? centre : to;
         draw_node(diagram, siblings.ids[i], centre, y + 1, siblings.ids[i] == on_path);
     }
-    Weight stem = to < 0 ? LIGHT : HEAVY;
+    Stroke stem = to < 0 ? LIGHT : HEAVY;
     if (diagram->boxed && !diagram->grid->ascii)
         put(diagram, from, y - 1, joint(diagram->grid, NO_LINE, HEAVY, stem, HEAVY),
             path_style(diagram->scene, parent));

@@ -2,6 +2,8 @@
 #include "render/teach/scene.h"
 
 #include "render/pieces.h"
+#include "render/report.h"
+#include "search/core/actions.h"
 
 #include <math.h>
 
@@ -9,7 +11,7 @@ enum { PLAIN_WIDTH = 33, TERM_WIDTH = 6 };
 
 /* The terms beyond Q and U are shown when they are not nothing. */
 typedef struct {
-    bool memory, pending, stand_in;
+    bool memory, pending, regret, stand_in;
 } Terms;
 
 static bool is_choice(const Scene *scene)
@@ -29,6 +31,7 @@ static Terms terms_of(const Scene *scene)
             continue;
         terms.memory |= priority.memory != 0;
         terms.pending |= priority.pending != 0;
+        terms.regret |= priority.regret != 0;
         terms.stand_in |= !node->visits && node->score != SCORE_NONE;
     }
     return terms;
@@ -37,7 +40,7 @@ static Terms terms_of(const Scene *scene)
 int figures_width(const Scene *scene)
 {
     Terms terms = terms_of(scene);
-    return PLAIN_WIDTH + (terms.memory && terms.pending ? TERM_WIDTH : 0);
+    return PLAIN_WIDTH + TERM_WIDTH * MAX_OF(terms.memory + terms.pending + terms.regret - 1, 0);
 }
 
 static void begin_row(Page *page, Style style, char mark, NodeId id)
@@ -70,6 +73,8 @@ static void add_rival(Page *page, const Scene *scene, NodeId id, char letter, Te
         page_addf(page, style, " %+.2f", priority.memory);
     if (terms.pending)
         page_addf(page, style, " %+.2f", priority.pending);
+    if (terms.regret)
+        page_addf(page, style, " %+.2f", priority.regret);
     if (scene->asking)
         page_add(page, STYLE_DIM, " =   ?\n");
     else
@@ -101,8 +106,9 @@ static void add_choice(Page *page, const Scene *scene)
     if (!siblings.count)
         return;
     page->clip = true;
-    page_addf(page, STYLE_TITLE, "at #%-4u%2s %4s %5s%s%s %5s\n", scene->parent, "N", "Q", "U",
-              terms.memory ? "   MEM" : "", terms.pending ? "  OPEN" : "", "UCT");
+    page_addf(page, STYLE_TITLE, "at #%-4u%2s %4s %5s%s%s%s %5s\n", scene->parent, "N", "Q", "U",
+              terms.memory ? "   MEM" : "", terms.pending ? "  OPEN" : "",
+              terms.regret ? "  REFL" : "", "UCT");
     for (size_t i = 0; i < siblings.count; i++)
         add_rival(page, scene, siblings.ids[i], (char)('a' + i), terms);
     if (scene->asking) {
@@ -140,6 +146,8 @@ static void add_litter(Page *page, const Scene *scene, NodeId parent)
             page_addf(page, style, " %+.2f",
                       score_to_real(memory_bias(&scene->state->memory, &scene->state->tree, node)));
         page_add(page, style, scored || biased ? " " : "");
+        if (actions_are_mixed(&scene->state->options))
+            page_addf(page, STYLE_KEY, "%s ", action_names[node->action]);
         page_add_step(page, style, node->text, false, true);
         page_end_line(page);
     }
@@ -179,7 +187,11 @@ static void add_backup(Page *page, const Scene *scene, int rows)
 void figures_add(Page *page, const Scene *scene, int rows)
 {
     const Node *node = scene_node(scene, scene->move.node);
-    if (is_choice(scene))
+    if (scene->type == SCENE_COMMIT)
+        report_debates(page, scene->state, BRIEF);
+    else if (is_choice(scene) && scene->state->options.selection != SELECTION_UCT)
+        add_litter(page, scene, scene->parent);
+    else if (is_choice(scene))
         add_choice(page, scene);
     else if (scene->fan != NODE_NONE && node->first_child != NODE_NONE)
         add_litter(page, scene, scene->fan);

@@ -1,12 +1,16 @@
 #include "render/teach/scene.h"
 
-/* The user's latest edit, if no rollout has moved since. */
-static const char *edit_since_move(const View *view)
+/* The user's latest edit, or else the latest commit, if no rollout has moved since. */
+static const char *edit_since_move(const View *view, const Event **commit)
 {
     for (size_t at = view->history ? view_position(view) : 0; at--;) {
         const Event *event = &view->history->events.at[at];
         if (event_is_move(event))
             break;
+        if (event->type == EVENT_COMMIT) {
+            *commit = event;
+            break;
+        }
         if (event->type == EVENT_EDIT || event->type == EVENT_REDO || event->type == EVENT_UNDO)
             return event->type == EVENT_UNDO ? "undo" : event->text;
     }
@@ -29,13 +33,19 @@ static void show_selection(Scene *scene, const View *view)
     const NodeList *path = &scene->path;
     bool bare = scene_node(scene, scene->move.node)->first_child == NODE_NONE;
     bool current = teaching->rollout == scene->move.rollout;
-    scene->levels = MAX_OF((int)path->count - bare, 1);
+    NodeId base = scene->state->annex.base;
+    int top = tree_is_within(&scene->state->tree, scene->move.node, base)
+                  ? scene_node(scene, base)->depth
+                  : 0;
+    scene->levels = MAX_OF((int)path->count - bare - top, 1);
     scene->level = current ? MIN_OF(teaching->level, scene->levels - 1) : 0;
-    scene->parent = path->at[scene->level];
-    scene->taken = (size_t)scene->level + 1 < path->count ? path->at[scene->level + 1] : NODE_NONE;
+    size_t at = (size_t)top + (size_t)scene->level;
+    scene->parent = path->at[at];
+    scene->taken = at + 1 < path->count ? path->at[at + 1] : NODE_NONE;
     scene->sight.discount = scene->move.node;
 
-    bool choosy = teaching->guessing && scene_node(scene, scene->parent)->first_child != NODE_NONE;
+    bool choosy = teaching->guessing && scene->state->options.selection == SELECTION_UCT &&
+                  scene_node(scene, scene->parent)->first_child != NODE_NONE;
     scene->answered =
         choosy && current && teaching->answered && teaching->guess != NODE_NONE && !scene->trying;
     scene->asking = choosy && !(current && teaching->answered) && !view->running;
@@ -70,6 +80,7 @@ static Phase phase_of(const Scene *scene)
         [SCENE_AHEAD] = PHASE_COUNT,    [SCENE_EXPAND] = PHASE_EXPAND,
         [SCENE_SCORE] = PHASE_EVALUATE, [SCENE_DESCEND] = PHASE_EVALUATE,
         [SCENE_BACKUP] = PHASE_BACKUP,  [SCENE_ABANDON] = PHASE_COUNT,
+        [SCENE_COMMIT] = PHASE_COUNT,
     };
     bool playing_out = scene->type == SCENE_EXPAND && scene->move.node != scene->leaf;
     return playing_out ? PHASE_EVALUATE : phases[scene->type];
@@ -93,21 +104,26 @@ Scene scene_of(const State *state, const View *view)
     Scene scene = {state,
                    type_of(state->last_move.type),
                    .move = state->last_move,
-                   .edit = edit_since_move(view),
                    .leaf = state->last_leaf,
                    .fan = NODE_NONE,
                    .sight = {teaching->trying ? teaching->c : state->options.c, NODE_NONE},
                    .trying = teaching->trying};
+    const Event *commit = NULL;
+    scene.edit = edit_since_move(view, &commit);
+    if (commit && !scene.trying) {
+        scene.type = SCENE_COMMIT;
+        scene.move = *commit;
+        scene.leaf = commit->node;
+    }
     tree_path(&state->tree, scene.move.node, &scene.path);
 
     bool grown = state->tree.nodes.count > 1;
-    if (scene.type == SCENE_SELECT && !scene.edit) {
-        show_selection(&scene, view);
-    } else if (grown && (scene.edit || scene.trying || scene.type == SCENE_START)) {
+    bool selecting = scene.type == SCENE_SELECT && !scene.edit;
+    if (grown && !selecting && (scene.edit || scene.trying || scene.type == SCENE_START)) {
         scene.type = SCENE_AHEAD;
         bool pointed = teaching->pinned == view_position(view) && view->cursor != NODE_ROOT &&
                        view->cursor < state->tree.nodes.count;
-        scene.parent = pointed ? scene_node(&scene, view->cursor)->parent : state->focus;
+        scene.parent = pointed ? scene_node(&scene, view->cursor)->parent : state_start(state);
         scene.leaf = NODE_NONE;
         show_choice(&scene);
     } else if (scene.type == SCENE_SELECT) {
@@ -127,7 +143,7 @@ void scene_free(Scene *scene)
 
 bool scene_made(const Scene *scene, NodeId id)
 {
-    return id != NODE_ROOT && scene->type > SCENE_AHEAD &&
+    return id != NODE_ROOT && scene->type > SCENE_AHEAD && scene->move.rollout &&
            scene_node(scene, id)->rollout == scene->move.rollout;
 }
 

@@ -16,6 +16,7 @@ typedef enum {
     SCENE_DESCEND,
     SCENE_BACKUP,
     SCENE_ABANDON,
+    SCENE_COMMIT,
 } SceneType;
 
 typedef struct {

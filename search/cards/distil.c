@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LESSON_TOKENS = 48, LESSON_BYTES = 300 };
+enum { LESSON_BYTES = 300 };
 
 TemplateId distil_template(Kind kind)
 {
@@ -26,7 +26,7 @@ void distil_ask(const char *wording, const InstanceList *instances, ChatRequest 
     }
     template_fill(&prompt, wording, (Blank[]){{"entries", text_string(&list)}, {NULL, NULL}});
     chat_add(request, CHAT_USER, text_string(&prompt));
-    request->max_tokens = LESSON_TOKENS;
+    request->max_tokens = DISTIL_TOKENS;
     text_free(&list);
     text_free(&prompt);
 }

@@ -5,6 +5,8 @@
 #include "search/core/template.h"
 #include "search/llm/chat.h"
 
+enum { DISTIL_TOKENS = 48 };
+
 /* A step that a lesson is drawn from. The model is not shown its problem. */
 typedef struct {
     const char *problem, *step;

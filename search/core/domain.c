@@ -7,13 +7,23 @@ void step_free(Step *step)
     text_free(&step->flaw);
 }
 
-void steps_add_numbered(Text *text, const Tree *tree, NodeId id)
+size_t steps_add_numbered(Text *text, const Tree *tree, NodeId id)
 {
     NodeList path = {0};
-    tree_path(tree, id, &path);
+    tree_solution(tree, id, &path);
     for (size_t i = 1; i < path.count; i++)
         text_addf(text, "Step %zu: %s\n", i, tree_node(tree, path.at[i])->text);
+    size_t count = path.count - 1;
     VEC_FREE(&path);
+    return count;
+}
+
+double patterns_logit(const State *state, const Patterns *patterns)
+{
+    double logit = 0;
+    for (size_t i = 0; state->options.prior > 0 && i < patterns->count; i++)
+        logit += annex_weight(&state->annex, patterns->keys[i]);
+    return logit;
 }
 
 NodeId domain_answer_class(const Domain *domain, const Tree *tree, const char *answer)

@@ -29,6 +29,14 @@ typedef enum {
     EVENT_REWARD,
     EVENT_PRUNE,
     EVENT_RESTORE,
+    /* The annex. */
+    EVENT_PASSAGE,
+    EVENT_CHECK,
+    EVENT_PLAN,
+    EVENT_VOTE,
+    EVENT_COMMIT,
+    EVENT_WORLD,
+    EVENT_WEIGHT,
     /* What another tool's file says. */
     EVENT_GOLD,
     EVENT_GIVEN,
@@ -66,8 +74,26 @@ typedef enum {
     STOP_BREAK,
 } StopReason;
 
-/* How a step ends its trajectory, if it does. The last two are a domain's exact verdicts. */
-typedef enum { END_NONE, END_ANSWER, END_SOLVED, END_DEAD } End;
+/* How a step ends its trajectory, if it does. The last three are a domain's exact verdicts. */
+typedef enum {
+    END_NONE,
+    END_ANSWER,
+    END_SOLVED,
+    END_DEAD,
+    END_PLANNED, /* it would solve the problem, if the world held still until then */
+} End;
+
+/* What was asked of the model, to make a step. */
+typedef enum {
+    ACTION_STEP,     /* rStar's A1 */
+    ACTION_FINISH,   /* A2: all the rest, as a line of steps that never branches */
+    ACTION_ASK,      /* A3 */
+    ACTION_REANSWER, /* A4, which takes its parent's place in the solution */
+    ACTION_REPHRASE, /* A5 */
+    ACTION_RETRIEVE,
+    ACTION_STREAM, /* all the rest, as steps that later rollouts may branch from */
+    ACTION_COUNT
+} Action;
 
 typedef enum { AUTHOR_SEARCH, AUTHOR_USER, AUTHOR_IMPORT } Author;
 
@@ -91,6 +117,8 @@ typedef enum {
     PRUNE_FALLACY, /* known to be wrong */
     PRUNE_TWIN,    /* the same state is in the tree already */
     PRUNE_RULE,    /* it matches an entry that a person wrote, or one from a bank */
+    PRUNE_BEAM,    /* others of its depth scored better */
+    PRUNE_STALE,   /* it was planned before the world changed */
     PRUNE_REASON_COUNT
 } PruneReason;
 
@@ -118,7 +146,7 @@ typedef enum {
     MATCHER_REGEX,
 } Matcher;
 
-typedef enum { ROLE_POLICY, ROLE_SCORER, ROLE_MEMORY, ROLE_COUNT } Role;
+typedef enum { ROLE_POLICY, ROLE_SCORER, ROLE_MEMORY, ROLE_VERIFIER, ROLE_COUNT } Role;
 typedef enum { REPLY_DONE, REPLY_RETRIED, REPLY_FAILED, REPLY_CANCELLED } ReplyOutcome;
 
 /* The names of the values above, as stored and shown. Each list ends with NULL. */
@@ -126,6 +154,7 @@ extern const char *const stop_names[], *const end_names[], *const prune_names[];
 extern const char *const kind_names[], *const origin_names[], *const effect_names[];
 extern const char *const matcher_names[], *const role_names[], *const outcome_names[];
 extern const char *const author_names[], *const label_names[], *const status_names[];
+extern const char *const action_names[];
 
 typedef struct {
     int64_t prompt, completion, cached;
@@ -142,6 +171,7 @@ typedef struct {
     EntryId entry;
     CallId call;
     Score value;
+    uint32_t agent; /* from 1; 0 is none */
     const char *name, *text, *reason;
     union {
         struct {
@@ -158,7 +188,21 @@ typedef struct {
             End end;
             const char *answer;
             NodeId class; /* the first node with an equivalent answer; 0 if this is the first */
-        } made;           /* a node, or an answer */
+            Action action;
+        } made; /* a node, or an answer */
+        struct {
+            Role by;
+            NodeId from; /* the last step that the model was shown */
+            const char *answer;
+            bool agrees;
+        } check;
+        struct {
+            NodeId step, end; /* the first step of a plan, and its last */
+        } plan;
+        struct {
+            uint64_t key;
+            double logit;
+        } weight;
         Figures given;
         Label label;
         bool taught;    /* of an unmatch: the node was the entry's evidence, and not its hit */

@@ -1,16 +1,19 @@
 #include "search/core/options.h"
 
 #include "search/base/words.h"
-#include "search/core/tree.h"
+#include "search/core/annex.h"
 
 #include <string.h>
 
 static const char *const switches[] = {"off", "on", NULL};
 static const char *const thinking[] = {"off", "on", "steps", NULL};
+static const char *const selections[] = {"uct", "chains", "beam", NULL};
+static const char *const choices[] = {"votes", "best", "verified", NULL};
 
 #define INTEGER(member, least, most) offsetof(Options, member), OPTION_INTEGER, least, most, NULL
 #define REAL(member, least, most) offsetof(Options, member), OPTION_REAL, least, most, NULL
 #define CHOICE(member, choices) offsetof(Options, member), OPTION_CHOICE, 0, 0, choices
+#define CHOICES(member, choices) offsetof(Options, member), OPTION_CHOICES, 0, 0, choices
 #define WORD(member) offsetof(Options, member), OPTION_WORD, 0, 0, NULL
 
 /* clang-format off */
@@ -44,9 +47,34 @@ const Option option_table[] = {
      "the most expansions of one node; 0 is no limit"},
     {"transpositions", CHOICE(transpositions, switches), "on",
      "close a puzzle state that the tree has already reached another way"},
-
     {"near-miss", CHOICE(near_miss, switches), "off",
      "a puzzle's wrong ending earns its nearness to the target, as 18/24 for 18 or 32, and not 0"},
+
+    {"actions", CHOICES(actions, action_names), "step",
+     "what an expansion asks of the model; stream takes a whole continuation, step by step"},
+    {"selection", CHOICE(selection, selections), "uct",
+     "where a rollout goes: by UCT; anew from the root; or depth by depth, keeping the best"},
+    {"beam", INTEGER(beam, 1, 1e4), "3",
+     "the steps that a beam search keeps at each depth"},
+    {"choose", CHOICE(choose, choices), "votes",
+     "the final answer: by vote; the best-scored; or the best that the verifier reaches too"},
+    {"reward-samples", INTEGER(reward_samples, 0, 1000), "0",
+     "the other endings sampled for an answer, which earns the share that agree; 0 samples none"},
+    {"passages", INTEGER(passages, 1, 100), "3",
+     "the passages that one retrieval shows the model"},
+    {"reflection", REAL(reflection, 0, 100), "0",
+     "the share of a step's reflection loss that its priority loses"},
+    {"contrast", REAL(contrast, 0, 1), "0",
+     "the loss from which the model draws a lesson from a step and its best sibling; 0 never does"},
+    {"commit", INTEGER(commit, 0, 1e9), "0",
+     "the rollouts after which the search settles on its next step; 0 never does"},
+    {"agents", INTEGER(agents, 1, MOST_AGENTS), "1",
+     "the agents that share those rollouts, and debate which step it is to be"},
+    {"prior", REAL(prior, 0, 100), "0",
+     "how fast a built-in domain learns which features of a step pay; 0 learns nothing"},
+    {"horizon", INTEGER(horizon, 0, TREE_MAX_DEPTH), "0",
+     "the steps that a rollout looks ahead in a built-in domain; 0 is to the end"},
+
     {"heuristics", CHOICE(heuristics, switches), "on",
      "learn and use the Heuristics memory"},
     {"fallacies", CHOICE(fallacies, switches), "on",
@@ -76,6 +104,8 @@ const Option option_table[] = {
      "the sampling temperature for steps; more makes siblings differ more"},
     {"reply-tokens", INTEGER(reply_tokens, 1, 1e6), "256",
      "the most tokens in one step"},
+    {"finish-tokens", INTEGER(finish_tokens, 1, 1e6), "512",
+     "the most tokens in the whole rest of a solution"},
     {"reason-tokens", INTEGER(reason_tokens, 0, 1e5), "32",
      "the most tokens in the judge's reason; 0 asks for the grade alone, which is fastest"},
     {"vote-samples", INTEGER(vote_samples, 1, 1000), "4",
@@ -130,6 +160,23 @@ const Option *option_find(const char *name, Error *error)
     return NULL;
 }
 
+/* A bit for each name in a list; 0 if any is not among `names`. */
+static int64_t parse_list(const char *const *names, const char *list)
+{
+    int64_t bits = 0;
+    do {
+        size_t length = strcspn(list, ", ");
+        char *name = alloc_substring(list, length);
+        int index = string_index(names, name);
+        free(name);
+        if (index < 0)
+            return 0;
+        bits |= 1 << index;
+        list += length + strspn(list + length, ", ");
+    } while (*list);
+    return bits;
+}
+
 static bool parse(const Option *option, const char *value, void *member)
 {
     int64_t integer = 0;
@@ -143,6 +190,10 @@ static bool parse(const Option *option, const char *value, void *member)
         break;
     case OPTION_CHOICE:
         if ((integer = string_index(option->choices, value)) < 0)
+            return false;
+        break;
+    case OPTION_CHOICES:
+        if (!(integer = parse_list(option->choices, value)))
             return false;
         break;
     case OPTION_REAL:
@@ -185,7 +236,8 @@ void option_describe_range(const Option *option, Text *text)
 {
     if (option->type == OPTION_WORD) {
         text_add(text, "a name");
-    } else if (option->type == OPTION_CHOICE) {
+    } else if (option->choices) {
+        text_add(text, option->type == OPTION_CHOICES ? "a list, between commas, from " : "");
         for (const char *const *choice = option->choices; *choice; choice++)
             text_addf(text, "%s%s", *choice, !choice[1] ? "" : choice[2] ? ", " : " or ");
     } else {

@@ -7,24 +7,30 @@
 
 typedef enum { THINK_OFF, THINK_ON, THINK_STEPS } Think;
 
-enum { OPTION_COUNT = 42 };
+typedef enum { SELECTION_UCT, SELECTION_CHAINS, SELECTION_BEAM } SelectionRule;
+typedef enum { CHOOSE_VOTES, CHOOSE_BEST, CHOOSE_VERIFIED } ChoiceRule;
+
+enum { OPTION_COUNT = 55 };
 
 typedef struct {
     const char *method, *prm, *tags;
     int64_t rollouts, parallel, seed, settle, max_calls, max_tokens, max_seconds;
     double c;
     int64_t depth, branch, max_expansions, transpositions, near_miss;
+    int64_t actions; /* a bit for each Action */
+    int64_t selection, beam, choose, reward_samples, passages, commit, agents, horizon;
+    double reflection, contrast, prior;
     int64_t heuristics, fallacies, memory_size, cue_tokens, distil, bank_cues, bank_tokens;
     double tau_pos, tau_neg, tau_prm, bias;
     double temperature;
-    int64_t reply_tokens, reason_tokens, prefill, think, judge_think, think_tokens;
+    int64_t reply_tokens, finish_tokens, reason_tokens, prefill, think, judge_think, think_tokens;
     int64_t vote_samples, vote_tokens;
     int64_t context, timeout, retries;
     int64_t limit_reply, limit_nodes, limit_session;
     const char *texts[OPTION_COUNT]; /* each row's value as it was given */
 } Options;
 
-typedef enum { OPTION_INTEGER, OPTION_REAL, OPTION_CHOICE, OPTION_WORD } OptionType;
+typedef enum { OPTION_INTEGER, OPTION_REAL, OPTION_CHOICE, OPTION_CHOICES, OPTION_WORD } OptionType;
 
 typedef struct {
     const char *name;

@@ -1,5 +1,7 @@
 #include "search/core/priority.h"
 
+#include "search/core/beam.h"
+
 #include <math.h>
 
 static Sight plain_sight(const State *state)
@@ -12,6 +14,23 @@ static uint32_t load_of(const State *state, NodeId id, Sight sight)
     bool discounted =
         sight.discount != NODE_NONE && tree_is_within(&state->tree, sight.discount, id);
     return tree_node(&state->tree, id)->load - discounted;
+}
+
+double priority_loss(const Tree *tree, NodeId id)
+{
+    const Node *node = tree_node(tree, id);
+    double sum = 0;
+    uint32_t others = 0;
+    if (id == NODE_ROOT || !node->visits)
+        return NAN;
+    CHILD_EACH(sibling, tree, node->parent) {
+        const Node *other = tree_node(tree, sibling);
+        if (sibling == id || !other->visits || node_pruned_by(other, PRUNE_USER))
+            continue;
+        sum += fmax(node_mean(other) - node_mean(node), 0);
+        others++;
+    }
+    return others ? sum / others : NAN;
 }
 
 Priority priority_seen(const State *state, NodeId child, Sight sight)
@@ -35,7 +54,11 @@ Priority priority_seen(const State *state, NodeId child, Sight sight)
     priority.value = node->visits ? node_mean(node) : known ? score_to_real(node->score) : 0;
     priority.pending = load ? -priority.value * load / priority.visits : 0;
     priority.explore = sight.c * sqrt(log(priority.parent_visits) / priority.visits);
-    priority.total = priority.value + priority.explore + priority.memory + priority.pending;
+    if (state->options.reflection > 0)
+        priority.regret =
+            0 - state->options.reflection * fmax(priority_loss(&state->tree, child), 0);
+    priority.total =
+        priority.value + priority.explore + priority.memory + priority.pending + priority.regret;
     return priority;
 }
 
@@ -61,6 +84,10 @@ static bool widens(const State *state, NodeId id, Sight sight)
     uint64_t next = (uint64_t)node->expansions + under_way + 1;
     if (node_is_spent(tree, node) || (tree->max_expansions && next > tree->max_expansions))
         return false;
+    if (state->options.selection == SELECTION_CHAINS)
+        return true;
+    if (state->options.selection == SELECTION_BEAM)
+        return id == beam_next(state, sight.discount);
     return (!node->open_children && !under_way) ||
            next * next <= node->visits + load_of(state, id, sight);
 }
@@ -75,7 +102,7 @@ bool priority_can_take(const State *state, NodeId id, Sight sight)
     const Node *node = tree_node(&state->tree, id);
     if (node->closed)
         return false;
-    if (!node->evaluated)
+    if (!node->evaluated || node->end != END_NONE)
         return !load_of(state, id, sight) && !state_rollout(state, node->rollout);
     return node->open_children || widens(state, id, sight);
 }
@@ -84,10 +111,14 @@ static NodeId best_child(const State *state, NodeId parent, Sight sight)
 {
     NodeId best = NODE_NONE;
     double highest = -INFINITY;
+    if (state->options.selection == SELECTION_BEAM)
+        return tree_step_towards(&state->tree, parent, beam_next(state, sight.discount));
     CHILD_EACH(child, &state->tree, parent) {
         if (!priority_can_take(state, child, sight))
             continue;
-        double total = priority_seen(state, child, sight).total;
+        double total = state->options.selection == SELECTION_CHAINS
+                           ? -(double)tree_node(&state->tree, child)->visits
+                           : priority_seen(state, child, sight).total;
         if (total > highest) {
             best = child;
             highest = total;
@@ -101,15 +132,21 @@ NodeId priority_best_child(const State *state, NodeId parent)
     return best_child(state, parent, plain_sight(state));
 }
 
+/* An answer that is still open has yet to earn its reward. */
+static bool stops_at(const State *state, NodeId id, Sight sight)
+{
+    const Node *node = tree_node(&state->tree, id);
+    return !node->evaluated || node->end != END_NONE || widens(state, id, sight);
+}
+
 NodeId priority_choice(const State *state, NodeId parent, Sight sight)
 {
-    bool stops = !tree_node(&state->tree, parent)->evaluated || widens(state, parent, sight);
-    return stops ? NODE_NONE : best_child(state, parent, sight);
+    return stops_at(state, parent, sight) ? NODE_NONE : best_child(state, parent, sight);
 }
 
 NodeId priority_leaf(const State *state, NodeId id)
 {
-    while (id != NODE_NONE && tree_node(&state->tree, id)->evaluated && !priority_widens(state, id))
+    while (id != NODE_NONE && !stops_at(state, id, plain_sight(state)))
         id = priority_best_child(state, id);
     return id;
 }

@@ -10,14 +10,20 @@ typedef struct {
     double explore; /* c * sqrt(ln(parent_visits) / visits) */
     double memory;  /* from the entries that matched it */
     double pending; /* virtual loss: what Q would lose if its open rollouts all earned 0 */
+    double regret;  /* less `reflection` times its reflection loss */
     double total;   /* infinite for a child with neither a visit nor a score: it goes first */
     uint32_t visits, parent_visits; /* as counted in `explore`: with open rollouts, at least 1 */
 } Priority;
 
 Priority priority_of(const State *state, NodeId child);
 
+/* L: how far a step's Q trails its siblings', as the mean of max(0, Q' - Q) over those that have
+ * been visited. NAN if it has no visit, or they have none. */
+double priority_loss(const Tree *tree, NodeId id);
+
 /* Whether a rollout arriving here would expand the node rather than pass through it. A node earns
- * about sqrt(N) expansions, and another whenever it has no open child. */
+ * about sqrt(N) expansions, and another whenever it has no open child. The other rules of
+ * selection have their own say, here and below. */
 bool priority_widens(const State *state, NodeId id);
 
 /* The child that selection takes next, or NODE_NONE if each is closed or waiting on another

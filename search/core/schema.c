@@ -4,15 +4,18 @@ const char *const stop_names[] = {"paused", "budget", "settled", "exhausted",
                                   "failed", "break",  NULL};
 const char *const author_names[] = {"search", "user", "import", NULL};
 const char *const label_names[] = {"none", "right", "neutral", "wrong", NULL};
-const char *const end_names[] = {"none", "answer", "solved", "dead", NULL};
-const char *const prune_names[] = {"user", "scorer", "fallacy", "twin", "rule", NULL};
+const char *const end_names[] = {"none", "answer", "solved", "dead", "planned", NULL};
+const char *const action_names[] = {"step",     "finish",   "ask",    "reanswer",
+                                    "rephrase", "retrieve", "stream", NULL};
+const char *const prune_names[] = {"user", "scorer", "fallacy", "twin",
+                                   "rule", "beam",   "stale",   NULL};
 const char *const kind_names[] = {"heuristic", "fallacy", NULL};
 const char *const origin_names[] = {"search", "reflection", "user", "import", "audit", NULL};
 const char *const status_names[] = {"candidate", "confirmed", "muted", "rejected", "deleted", NULL};
 const char *const effect_names[] = {"cue", "bias", "prune", NULL};
 const char *const matcher_names[] = {"none",     "likeness", "pattern", "step",
                                      "anywhere", "phrase",   "regex",   NULL};
-const char *const role_names[] = {"policy", "scorer", "memory", NULL};
+const char *const role_names[] = {"policy", "scorer", "memory", "verifier", NULL};
 const char *const outcome_names[] = {"done", "retried", "failed", "cancelled", NULL};
 
 /* clang-format off */
@@ -26,6 +29,7 @@ const char *const outcome_names[] = {"done", "retried", "failed", "cancelled", N
 #define ROLLOUT  MUST("rollout", rollout, ROLLOUT)
 #define ENTRY    MUST("entry", entry, ENTRY)
 #define CALL     MUST("call", call, CALL)
+#define AGENT    MUST("agent", agent, AGENT)
 #define REASON   MUST("reason", reason, TEXT)
 #define UNDOABLE MAY("undoable", undoable, FLAG), MAY("redoable", redoable, FLAG)
 #define WORDING  ONE_OF("kind", learnt.kind, kind_names, REQUIRED), \
@@ -49,7 +53,8 @@ const Schema schemas[EVENT_TYPE_COUNT] = {
     [EVENT_BREAK]    = {"break",    {MUST("number", number, COUNT), MUST("condition", text, TEXT)}},
     [EVENT_UNBREAK]  = {"unbreak",  {MUST("number", number, COUNT)}},
 
-    [EVENT_SELECT]   = {"select",   {FRESH("rollout", rollout, ROLLOUT), NODE}},
+    [EVENT_SELECT]   = {"select",   {FRESH("rollout", rollout, ROLLOUT), NODE,
+                                     MAY("agent", agent, AGENT)}},
     [EVENT_EXPAND]   = {"expand",   {ROLLOUT, NODE, MAY("complete", expand.complete, FLAG)}},
     [EVENT_EVALUATE] = {"evaluate", {ROLLOUT, NODE}},
     [EVENT_DESCEND]  = {"descend",  {ROLLOUT, NODE}},
@@ -63,6 +68,7 @@ const Schema schemas[EVENT_TYPE_COUNT] = {
                                      MAY("answer", made.answer, TEXT),
                                      MAY("class", made.class, NODE),
                                      ONE_OF("author", made.author, author_names, OPTIONAL),
+                                     ONE_OF("action", made.action, action_names, OPTIONAL),
                                      UNDOABLE}},
     [EVENT_REPEAT]   = {"repeat",   {NODE, MAY("call", call, CALL)}},
     [EVENT_SCORE]    = {"score",    {NODE, MUST("scorer", name, TEXT), MAY("score", value, SCORE),
@@ -76,6 +82,20 @@ const Schema schemas[EVENT_TYPE_COUNT] = {
     [EVENT_RESTORE]  = {"restore",  {NODE, ONE_OF("by", prune.by, prune_names, REQUIRED),
                                      MAY("reason", reason, TEXT), UNDOABLE}},
 
+    [EVENT_PASSAGE]  = {"passage",  {NODE, MUST("source", name, TEXT), MUST("text", text, TEXT)}},
+    [EVENT_CHECK]    = {"check",    {NODE, ONE_OF("by", check.by, role_names, REQUIRED),
+                                     MUST("from", check.from, NODE), MAY("text", text, TEXT),
+                                     MAY("answer", check.answer, TEXT),
+                                     MAY("agrees", check.agrees, FLAG), MAY("call", call, CALL)}},
+    [EVENT_PLAN]     = {"plan",     {NODE, AGENT, MUST("step", plan.step, NODE),
+                                     MUST("end", plan.end, NODE), MUST("reward", value, SCORE)}},
+    [EVENT_VOTE]     = {"vote",     {NODE, AGENT, MAY("step", plan.step, NODE), REASON,
+                                     MAY("call", call, CALL)}},
+    [EVENT_COMMIT]   = {"commit",   {NODE, REASON}},
+    [EVENT_WORLD]    = {"world",    {NODE, MUST("world", text, TEXT)}},
+    [EVENT_WEIGHT]   = {"weight",   {MUST("key", weight.key, KEY), MUST("feature", name, TEXT),
+                                     MUST("weight", weight.logit, REAL)}},
+
     [EVENT_GOLD]     = {"gold",     {MUST("answer", text, TEXT)}},
     [EVENT_GIVEN]    = {"given",    {NODE, MAY("text", text, TEXT), MAY("visits", given.visits, REAL),
                                      MAY("value", given.value, REAL),
@@ -83,7 +103,8 @@ const Schema schemas[EVENT_TYPE_COUNT] = {
     [EVENT_LABEL]    = {"label",    {NODE, ONE_OF("label", label, label_names, REQUIRED),
                                      MAY("reason", reason, TEXT)}},
     [EVENT_ANSWER]   = {"answer",   {NODE, MUST("answer", made.answer, TEXT),
-                                     MAY("class", made.class, NODE)}},
+                                     MAY("class", made.class, NODE),
+                                     ONE_OF("end", made.end, end_names, OPTIONAL)}},
 
     [EVENT_ENTRY]    = {"entry",    {FRESH("entry", entry, ENTRY), WORDING,
                                      ONE_OF("origin", learnt.origin, origin_names, REQUIRED),

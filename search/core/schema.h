@@ -14,7 +14,8 @@ typedef enum {
     FIELD_BIAS,   /* a Score of either sign */
     FIELD_REAL,   /* double; NAN when it is left out */
     FIELD_TEXT,
-    FIELD_BULK, /* text that stays on disk */
+    FIELD_BULK,  /* text that stays on disk */
+    FIELD_AGENT, /* uint32_t */
     FIELD_NODE,
     FIELD_ROLLOUT,
     FIELD_ENTRY,

@@ -21,7 +21,7 @@ typedef unsigned Seat;
 typedef struct {
     const char *name;
     const char *help;
-    bool puzzles_only, words_only;
+    unsigned suits;   /* the sorts of domain */
     bool probability; /* its score is the chance that the step is right, so tau-prm applies */
 
     /* With no model. `opinion` starts as no opinion. */
@@ -36,10 +36,12 @@ typedef struct {
      * fills in `count` scores, from the first step on. */
     bool (*read_path)(const struct ChatReply *reply, Score *scores, size_t count, Error *error);
 
-    /* Beside `read`, where a score takes many replies. Each is noted on its step as a sample, with
-     * the reason that `read` gave. `wants` names the step to sample next; once it says NODE_NONE,
+    /* In place of `read`, where a score takes many replies. Each is noted on its step, under the
+     * source that `part` gives. `wants` names the step to ask about next; once it says NODE_NONE,
      * `conclude` weighs the notes. */
     NodeId (*wants)(const State *state, NodeId id);
+    const char *(*part)(const State *state, NodeId id);
+    bool (*hear)(const char *part, const struct ChatReply *reply, Opinion *opinion, Error *error);
     bool (*conclude)(const Domain *domain, const State *state, NodeId id, Opinion *opinion,
                      Error *error);
 } Scorer;
@@ -47,7 +49,7 @@ typedef struct {
 /* The source of a sample's note. */
 #define SAMPLE_SOURCE "sample"
 
-enum { SCORER_COUNT = 6 };
+enum { SCORER_COUNT = 7 };
 
 /* Those in use, cheapest first. */
 typedef struct {

@@ -18,6 +18,7 @@ void state_free(State *state)
     tree_free(&state->tree);
     memory_free(&state->memory);
     ledger_free(&state->ledger);
+    annex_free(&state->annex);
     VEC_FREE(&state->open);
     VEC_FREE(&state->undo);
     VEC_FREE(&state->redo);
@@ -30,6 +31,14 @@ const Rollout *state_rollout(const State *state, RolloutId id)
         if (rollout->id == id)
             return rollout;
     return NULL;
+}
+
+NodeId state_start(const State *state)
+{
+    NodeId base = state->annex.base;
+    while (tree_inherited_prunes(&state->tree, base))
+        base = tree_node(&state->tree, base)->parent;
+    return tree_is_within(&state->tree, base, state->focus) ? base : state->focus;
 }
 
 const char *state_problem(const State *state)
@@ -45,8 +54,9 @@ const char *state_template(const State *state, TemplateId id)
 bool state_uses_entry(const State *state, const Entry *entry)
 {
     bool on = entry->kind == KIND_FALLACY ? state->options.fallacies : state->options.heuristics;
-    return !entry->forgotten && entry->status != STATUS_MUTED &&
-           (on || (entry->origin == ORIGIN_USER && !entry->lent));
+    bool own = entry->origin == ORIGIN_USER ||
+               (entry->origin == ORIGIN_REFLECTION && state->options.contrast > 0);
+    return !entry->forgotten && entry->status != STATUS_MUTED && (on || (own && !entry->lent));
 }
 
 const Event *state_last_edit(const State *state)
@@ -138,8 +148,8 @@ static void move_rollout(State *state, const Event *event)
         event->type == EVENT_SELECT ? event->node : state_rollout(state, event->rollout)->leaf;
     state->at_frame = is_a_frame(&state->tree, event, state->last_leaf);
     if (event->type == EVENT_SELECT) {
-        VEC_PUSH(&state->open,
-                 (Rollout){++state->rollouts, event->node, event->node, PHASE_SELECT});
+        VEC_PUSH(&state->open, (Rollout){++state->rollouts, event->node, event->node, PHASE_SELECT,
+                                         event->agent});
         tree_add_load(&state->tree, event->node, 1);
         return;
     }
@@ -150,7 +160,7 @@ static void move_rollout(State *state, const Event *event)
     }
     tree_add_load(&state->tree, rollout->node, -1);
     if (event->type == EVENT_DESCEND) {
-        *rollout = (Rollout){rollout->id, event->node, rollout->leaf, PHASE_SELECT};
+        *rollout = (Rollout){rollout->id, event->node, rollout->leaf, PHASE_SELECT, rollout->agent};
         tree_add_load(&state->tree, event->node, 1);
     } else {
         VEC_REMOVE(&state->open, rollout);
@@ -231,5 +241,8 @@ void state_apply(State *state, const Event *event)
     tree_apply(&state->tree, event);
     memory_apply(&state->memory, &state->tree, event);
     ledger_apply(&state->ledger, event);
+    annex_apply(&state->annex, &state->tree, event,
+                event->type == EVENT_BACKUP ? state_rollout(state, event->rollout)->agent : 0,
+                state->rollouts);
     apply_own(state, event);
 }

@@ -2,6 +2,7 @@
  * random numbers, no I/O. So the engine, the screen and a replay, fed the same events, agree. */
 #pragma once
 
+#include "search/core/annex.h"
 #include "search/core/ledger.h"
 #include "search/core/memory.h"
 #include "search/core/options.h"
@@ -16,14 +17,13 @@ typedef struct {
     NodeId node; /* how far it has got */
     NodeId leaf; /* where its selection ended */
     Phase done;  /* the last phase that it finished */
+    uint32_t agent;
 } Rollout;
 
 typedef struct {
     int64_t number;
     const char *condition;
 } Breakpoint;
-
-typedef VEC(Event) EventList;
 
 typedef struct {
     const char *domain;
@@ -33,9 +33,10 @@ typedef struct {
     Tree tree;
     Memory memory;
     Ledger ledger;
+    Annex annex;
     RolloutId rollouts; /* how many have begun */
     VEC(Rollout) open;
-    NodeId focus; /* where selection starts: the root, unless the user said `only` */
+    NodeId focus; /* the root, unless the user said `only` */
     VEC(Breakpoint) breakpoints;
     int64_t breakpoints_made;
     EventList undo;   /* each edit's EVENT_EDIT, then the inverses of what it did */
@@ -58,11 +59,15 @@ void state_apply(State *state, const Event *event);
 bool state_check(const State *state, const Event *event, Error *error);
 
 const Rollout *state_rollout(const State *state, RolloutId id); /* NULL unless it is open */
+
+/* Where selection starts: the step last committed to, unless the user has ruled that out. */
+NodeId state_start(const State *state);
+
 const char *state_problem(const State *state);
 const char *state_template(const State *state, TemplateId id);
 
-/* Whether it is live, unmuted and of a memory that is on; what the user wrote here needs no more
- * than the first two. */
+/* Whether it is live, unmuted and of a memory that is on. What the user wrote here needs no more
+ * than the first two, nor does what reflection taught while that is on. */
 bool state_uses_entry(const State *state, const Entry *entry);
 
 /* The EVENT_EDIT of the latest edit that stands, with its inverses after it; or NULL. */

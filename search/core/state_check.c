@@ -87,6 +87,14 @@ bool state_check(const State *state, const Event *event, Error *error)
         if (event->made.class && !tree_node(&state->tree, event->made.class)->answer)
             return fail(error, "node %u has no answer to share", event->made.class);
         return event->node != NODE_ROOT || fail(error, "the root cannot be an answer");
+    case EVENT_CHECK:
+        return (tree_node(&state->tree, event->node)->answer && event->check.from != event->node &&
+                tree_is_within(&state->tree, event->node, event->check.from)) ||
+               fail(error, "node %u is no answer below node %u", event->node, event->check.from);
+    case EVENT_PLAN:
+        return (tree_node(&state->tree, event->plan.step)->parent == event->node &&
+                tree_is_within(&state->tree, event->plan.end, event->plan.step)) ||
+               fail(error, "the plan does not start at node %u", event->node);
     case EVENT_BREAK:
         return event->number == state->breakpoints_made + 1 ||
                fail(error, "the breakpoint is out of order");

@@ -19,7 +19,8 @@ static void dump_node(const Tree *tree, const Node *node, Text *text)
               node->open_children, node->descendants, node->evaluated, node->complete, node->closed,
               node->erred, node->rollout, node->call, node->text, or_dash(node->answer));
     const Figures *given = node_given(tree, node);
-    text_addf(text, "  by %s label %s\n", author_names[node->author], label_names[node->label]);
+    text_addf(text, "  by %s action %s label %s\n", author_names[node->author],
+              action_names[node->action], label_names[node->label]);
     if (given)
         text_addf(text, "  given %a %a %a\n", given->visits, given->value, given->score);
     for (const Note *note = note_last(tree, node); note; note = note_previous(tree, note))
@@ -57,6 +58,18 @@ static void dump_ledger(const Ledger *ledger, Text *text)
     }
 }
 
+static void dump_annex(const Annex *annex, Text *text)
+{
+    text_addf(text, "base %u since %u round %zu\n", annex->base, annex->based, annex->round);
+    VEC_EACH(event, &annex->events)
+        text_addf(text, "annex %d node %u agent %u: %s %s %s\n", (int)event->type, event->node,
+                  event->agent, or_dash(event->name), or_dash(event->text), or_dash(event->reason));
+    VEC_EACH(outing, &annex->outings)
+        text_addf(text, "outing of %u to %u for %d\n", outing->agent, outing->end, outing->reward);
+    VEC_EACH(weight, &annex->prior)
+        text_addf(text, "weight %a: %s\n", weight->logit, weight->name);
+}
+
 void state_dump(const State *state, Text *text)
 {
     text_addf(text, "domain %s rollouts %u last move %d\n", or_dash(state->domain), state->rollouts,
@@ -82,4 +95,5 @@ void state_dump(const State *state, Text *text)
     VEC_EACH(entry, &state->memory.entries)
         dump_entry(entry, text);
     dump_ledger(&state->ledger, text);
+    dump_annex(&state->annex, text);
 }

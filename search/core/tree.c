@@ -35,7 +35,8 @@ Score node_user_score(const Tree *tree, const Node *node)
 
 bool node_is_spent(const Tree *tree, const Node *node)
 {
-    return node->end != END_NONE || node->complete || node->depth >= tree->depth ||
+    return node->end != END_NONE || node->complete || node->action == ACTION_FINISH ||
+           node->depth >= tree->depth ||
            (tree->max_expansions && node->expansions >= tree->max_expansions);
 }
 
@@ -104,6 +105,21 @@ void tree_path(const Tree *tree, NodeId id, NodeList *path)
     path->at = alloc_resize(path->at, path->count, sizeof *path->at);
     for (size_t i = path->count; i--; id = tree_node(tree, id)->parent)
         path->at[i] = id;
+}
+
+void tree_solution(const Tree *tree, NodeId id, NodeList *path)
+{
+    tree_path(tree, id, path);
+    for (size_t i = path->count; i-- > 2;)
+        if (tree_node(tree, path->at[i])->action == ACTION_REANSWER)
+            VEC_REMOVE(path, &path->at[--i]);
+}
+
+NodeId tree_step_towards(const Tree *tree, NodeId parent, NodeId id)
+{
+    while (id != NODE_NONE && tree_node(tree, id)->parent != parent)
+        id = tree_node(tree, id)->parent;
+    return id;
 }
 
 NodeId tree_next(const Tree *tree, NodeId id, bool skip)

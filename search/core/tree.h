@@ -36,6 +36,7 @@ typedef struct {
     uint8_t author; /* an Author */
     uint8_t label;  /* a Label */
     uint8_t end;    /* an End */
+    uint8_t action; /* an Action */
     uint8_t prunes; /* a bit for each PruneReason */
     bool evaluated : 1, complete : 1, closed : 1;
     bool erred : 1; /* it has a note of an error */
@@ -62,6 +63,7 @@ typedef struct {
     VEC(NodeId) answers;            /* the nodes that have one, oldest first */
     uint32_t depth, max_expansions; /* the options that decide when a node is spent */
     uint32_t deepest;
+    bool scored; /* some step has had a score */
 } Tree;
 
 typedef VEC(NodeId) NodeList;
@@ -119,6 +121,12 @@ Score tree_least_score(const Tree *tree, NodeId id);
 
 /* Fills `path` with the root, the nodes between, and `id`. */
 void tree_path(const Tree *tree, NodeId id, NodeList *path);
+
+/* The same, less each step that the next one answers again: the solution as it reads. */
+void tree_solution(const Tree *tree, NodeId id, NodeList *path);
+
+/* The child of `parent` on the way to `id`, or NODE_NONE if `id` is not below it. */
+NodeId tree_step_towards(const Tree *tree, NodeId parent, NodeId id);
 
 /* The node after `id` in a depth-first outline, or NODE_NONE; `skip` passes over its subtree. */
 NodeId tree_next(const Tree *tree, NodeId id, bool skip);

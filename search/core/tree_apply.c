@@ -93,8 +93,9 @@ static void add_step(Tree *tree, const Event *event)
     node->rollout = event->rollout;
     node->call = event->call;
     node->end = (uint8_t)event->made.end;
-    if (node->end == END_SOLVED || node->end == END_DEAD)
-        node->reward = node->end == END_SOLVED ? SCORE_ONE : 0;
+    node->action = (uint8_t)event->made.action;
+    if (node->end >= END_SOLVED)
+        node->reward = node->end == END_DEAD ? 0 : SCORE_ONE;
     node->author = (uint8_t)event->made.author;
     if (event->made.answer)
         set_answer(tree, node, event);
@@ -173,6 +174,23 @@ static void set_given(Tree *tree, Node *node, const Event *event)
     node->text = event->text ? event->text : node->text;
 }
 
+/* All that was learnt below a node is forgotten, and its steps give way to new ones. */
+static void start_afresh(Tree *tree, NodeId id)
+{
+    Node *node = node_at(tree, id);
+    add_totals(tree, id, -(int64_t)node->visits, -node->rewards);
+    node->expansions = 0;
+    node->complete = false;
+    CHILD_EACH(child, tree, id)
+        set_pruned(tree, child, PRUNE_STALE, true);
+    for (NodeId below = node->first_child; below != NODE_NONE && tree_is_within(tree, below, id);
+         below = tree_next(tree, below, false)) {
+        node_at(tree, below)->visits = 0;
+        node_at(tree, below)->rewards = 0;
+    }
+    update_closed(tree, id);
+}
+
 static void change_node(Tree *tree, Node *node, const Event *event)
 {
     switch (event->type) {
@@ -187,12 +205,16 @@ static void change_node(Tree *tree, Node *node, const Event *event)
     case EVENT_BACKUP:
         add_totals(tree, event->node, 1, event->value);
         break;
+    case EVENT_WORLD:
+        start_afresh(tree, event->node);
+        break;
     case EVENT_REPEAT:
         node->samples++;
         break;
     case EVENT_SCORE:
         add_note(tree, NOTE_SCORE, event);
         update_score(tree, node);
+        tree->scored |= node->score != SCORE_NONE;
         break;
     case EVENT_GIVEN:
         set_given(tree, node, event);
@@ -203,7 +225,7 @@ static void change_node(Tree *tree, Node *node, const Event *event)
             add_note(tree, NOTE_LABEL, event);
         break;
     case EVENT_ANSWER:
-        node->end = END_ANSWER;
+        node->end = event->made.end == END_SOLVED ? END_SOLVED : END_ANSWER;
         set_answer(tree, node, event);
         update_closed(tree, event->node);
         break;

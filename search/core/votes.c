@@ -21,11 +21,47 @@ static Score unscored_weight(const Tree *tree)
 static int compare_candidates(const void *left, const void *right)
 {
     const Candidate *a = left, *b = right;
+    if (a->merit != b->merit)
+        return a->merit > b->merit ? -1 : 1;
     if (a->weight != b->weight)
         return a->weight > b->weight ? -1 : 1;
     if (a->votes != b->votes)
         return a->votes > b->votes ? -1 : 1;
     return a->class < b->class ? -1 : 1;
+}
+
+static Candidate *candidate_of(const Tally *tally, const Node *node)
+{
+    VEC_EACH(candidate, &tally->candidates)
+        if (candidate->class == node->class)
+            return candidate;
+    return NULL;
+}
+
+Score votes_merit(const State *state, const Tally *tally, NodeId id)
+{
+    const Node *node = tree_node(&state->tree, id);
+    const Event *verdict = annex_verdict(&state->annex, id);
+    if (!verdict || !verdict->check.agrees || node->reward == SCORE_NONE ||
+        tree_inherited_prunes(&state->tree, id))
+        return SCORE_NONE;
+    return (Score)((int64_t)node->reward * candidate_of(tally, node)->votes / tally->votes);
+}
+
+static void weigh_merits(const State *state, Tally *tally)
+{
+    const Tree *tree = &state->tree;
+    VEC_EACH(id, &tree->answers) {
+        Candidate *candidate = candidate_of(tally, tree_node(tree, *id));
+        if (!candidate || tree_inherited_prunes(tree, *id))
+            continue;
+        Score merit = state->options.choose == CHOOSE_BEST ? tree_least_score(tree, *id)
+                                                           : votes_merit(state, tally, *id);
+        if (merit > candidate->merit) {
+            candidate->merit = merit;
+            candidate->best = *id;
+        }
+    }
 }
 
 Tally tally_count(const State *state)
@@ -40,7 +76,8 @@ Tally tally_count(const State *state)
         const Node *node = tree_node(tree, *id);
         uint32_t place = map_get(&places, node->class);
         if (!place || !tally.candidates.at) {
-            VEC_PUSH(&tally.candidates, (Candidate){.class = node->class, .best = *id});
+            VEC_PUSH(&tally.candidates,
+                     (Candidate){.class = node->class, .best = *id, .merit = SCORE_NONE});
             place = (uint32_t)tally.candidates.count;
             map_put(&places, node->class, place);
         }
@@ -59,6 +96,8 @@ Tally tally_count(const State *state)
             candidate->independent++;
         }
     }
+    if (state->options.choose != CHOOSE_VOTES)
+        weigh_merits(state, &tally);
     if (tally.candidates.count)
         qsort(tally.candidates.at, tally.candidates.count, sizeof(Candidate), compare_candidates);
     map_free(&places);
@@ -97,10 +136,8 @@ bool votes_settled(const State *state)
 Score votes_share(const State *state, NodeId id)
 {
     Tally tally = tally_count(state);
-    Score share = 0;
-    VEC_EACH(candidate, &tally.candidates)
-        if (candidate->class == tree_node(&state->tree, id)->class)
-            share = score_from_real((double)candidate->votes / tally.votes);
+    const Candidate *candidate = candidate_of(&tally, tree_node(&state->tree, id));
+    Score share = candidate ? score_from_real((double)candidate->votes / tally.votes) : 0;
     tally_free(&tally);
     return share;
 }
@@ -112,6 +149,8 @@ static bool could_move_votes(const State *state, const Event *event)
     switch (event->type) {
     case EVENT_NODE:
     case EVENT_ANSWER:
+    case EVENT_CHECK:
+    case EVENT_REWARD:
         return node->answer != NULL;
     case EVENT_REPEAT:
     case EVENT_SCORE:

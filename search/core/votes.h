@@ -7,10 +7,11 @@
 /* One class of equivalent answers. */
 typedef struct {
     NodeId class;
-    NodeId best; /* the end of its best-scored trajectory */
+    NodeId best; /* the end of its best trajectory */
     uint32_t votes;
     uint32_t independent; /* scored votes, counting once those that share all but the last step */
     int64_t weight;       /* the votes, each times the least score on its path */
+    Score merit;          /* what ranks it before its weight does, unless choose=votes */
     bool exact;           /* the domain has checked it */
 } Candidate;
 
@@ -27,6 +28,10 @@ NodeId votes_winner(const State *state);
 
 /* Whether there is an exact solution, or a lead of `settle` independent votes. */
 bool votes_settled(const State *state);
+
+/* With choose=verified, what the trajectory that ends at a node has to show: its reward times its
+ * answer's share of the votes, or SCORE_NONE unless the verifier has reached the same answer. */
+Score votes_merit(const State *state, const Tally *tally, NodeId id);
 
 /* The share of the votes that agree with a node's answer. */
 Score votes_share(const State *state, NodeId id);

@@ -131,9 +131,7 @@ static void take_cues(Engine *engine, const Job *job, const Enquiry *enquiry)
         if (entry)
             VEC_PUSH(&offered, entry->id);
     }
-    VEC_EACH(walk, &engine->walks)
-        if (walk->id == job->rollout)
-            expand_ask(engine, walk, &offered);
+    expand_ask(engine, walk_of(engine, job->rollout), &offered);
     VEC_FREE(&offered);
 }
 

@@ -1,28 +1,18 @@
 #include "search/engine/catalog.h"
 
 #include "search/domains/countdown/countdown.h"
+#include "search/domains/navigation/navigation.h"
 #include "search/domains/reasoning/reasoning.h"
 #include "search/prm/scorers.h"
 
 #include <string.h>
 
 static const Domain *const domain_table[] = {&reasoning_domain, &countdown_domain,
-                                             &countdown_model_domain};
+                                             &countdown_model_domain, &navigation_domain};
 
 const Scorer *const scorer_table[] = {&arith_scorer,     &judge_scorer, &pooling_scorer,
-                                      &plusminus_scorer, &vote_scorer,  &features_scorer};
-
-const Method method_table[] = {
-    {"prism",
-     "PRISM-MCTS: scored steps, and the Heuristics and Fallacies memories",
-     {{"prm", "auto"}, {"heuristics", "on"}, {"fallacies", "on"}, {"transpositions", "on"}}},
-    {"rest",
-     "scored steps and no memory, as in ReST-MCTS*",
-     {{"prm", "auto"}, {"heuristics", "off"}, {"fallacies", "off"}, {"transpositions", "off"}}},
-    {"uct",
-     "plain UCT with random playouts: no scorer and no memory",
-     {{"prm", "none"}, {"heuristics", "off"}, {"fallacies", "off"}, {"transpositions", "off"}}},
-};
+                                      &plusminus_scorer, &vote_scorer,  &debate_scorer,
+                                      &features_scorer};
 
 const Domain *domain_find(const char *name, Error *error)
 {
@@ -30,17 +20,6 @@ const Domain *domain_find(const char *name, Error *error)
         if (string_equal(domain_table[i]->name, name))
             return domain_table[i];
     fail(error, "this prism has no domain `%s`", name);
-    return NULL;
-}
-
-static const Method *method_find(const char *name, Error *error)
-{
-    for (size_t i = 0; i < METHOD_COUNT; i++)
-        if (string_equal(method_table[i].name, name))
-            return &method_table[i];
-    fail(error, "no method `%s`; there are", name);
-    for (size_t i = 0; i < METHOD_COUNT; i++)
-        fail(error, "%s%s %s", error->message, i ? "," : "", method_table[i].name);
     return NULL;
 }
 
@@ -60,10 +39,9 @@ static bool scorers_add(Scorers *scorers, const Scorer *scorer, const Domain *do
     if (domain && scorer->ask && !domain->ask)
         return fail(error, "the %s scorer needs a model, and a puzzle has none without --model",
                     scorer->name);
-    if (domain && scorer->puzzles_only && !domain->exact)
-        return fail(error, "the %s scorer can only score puzzles", scorer->name);
-    if (domain && scorer->words_only && domain->exact)
-        return fail(error, "the %s scorer cannot score puzzles", scorer->name);
+    if (domain && !(scorer->suits & domain->sort))
+        return fail(error, "the %s scorer %s score puzzles", scorer->name,
+                    scorer->suits == IN_PUZZLES ? "can only" : "cannot");
     for (size_t i = 0; i < scorers->count; i++)
         if (scorers->at[i] == scorer)
             return fail(error, "the %s scorer is named twice", scorer->name);
@@ -99,13 +77,15 @@ bool settings_add(SettingList *list, const Domain *domain, Setting setting, Erro
         return false;
     if (scratch.prm && !scorers_parse(scratch.prm, domain, &scorers, error))
         return false;
-    const Method *method = scratch.method ? method_find(scratch.method, error) : NULL;
-    if (scratch.method && !method)
-        return false;
-
+    if (domain && domain->sort != IN_WORDS &&
+        (scratch.actions > 1 << ACTION_STEP || scratch.choose == CHOOSE_VERIFIED ||
+         scratch.reward_samples))
+        return fail(error, "%s=%s is only for problems in words", setting.name, setting.value);
+    if (domain && domain->sort == IN_WORLDS && scratch.selection == SELECTION_BEAM)
+        return fail(error, "a beam search backs nothing up, so it could never commit to a step");
+    if (scratch.method)
+        return method_add(list, domain, scratch.method, error);
     VEC_PUSH(list, setting);
-    for (size_t i = 0; method && method->settings[i].name; i++)
-        VEC_PUSH(list, method->settings[i]);
     return true;
 }
 

@@ -1,20 +1,10 @@
-/* The tables of domains, methods and scorers. To add one, add a row. */
+/* The tables of domains and scorers, and the checking of settings. To add one, add a row. */
 #pragma once
 
 #include "search/core/scorer.h"
+#include "search/engine/methods.h"
 
-/* A method is a set of option values, so methods and options mix freely. */
-typedef struct {
-    const char *name, *help;
-    Setting settings[5];
-} Method;
-
-enum { METHOD_COUNT = 3 };
-
-extern const Method method_table[METHOD_COUNT];
 extern const Scorer *const scorer_table[SCORER_COUNT];
-
-typedef VEC(Setting) SettingList;
 
 const Domain *domain_find(const char *name, Error *error);
 

@@ -35,7 +35,8 @@ static bool is_worth_offering(const State *state, const Entry *entry, NodeId par
         return false;
     if (!state_uses_entry(state, entry))
         return false;
-    if (entry->kind == KIND_FALLACY || entry->node == NODE_ROOT)
+    if (entry->kind == KIND_FALLACY || entry->node == NODE_ROOT ||
+        entry->origin == ORIGIN_REFLECTION)
         return true;
     /* A step on this path is in the prompt already, and a child's would only be copied. */
     return !entry->conflicts_with && !tree_is_within(tree, parent, entry->node) &&

@@ -112,6 +112,9 @@ bool edit_restore(Engine *engine, const Command *command, Text *report, Error *e
         above = node_of(engine, above)->parent;
     if (above == NODE_ROOT)
         return fail(error, "#%u is not pruned", id);
+    if (node_pruned_by(node_of(engine, above), PRUNE_STALE) &&
+        !node_pruned_by(node_of(engine, above), PRUNE_USER))
+        return fail(error, "#%u was planned for a world that has changed since", above);
     if (above != id)
         return fail(error, "#%u is under the pruned #%u; `restore %u` puts both back", id, above,
                     above);
@@ -161,14 +164,19 @@ bool edit_only(Engine *engine, const Command *command, Text *report, Error *erro
 bool edit_set(Engine *engine, const Command *command, Text *report, Error *error)
 {
     SettingList settings = {0};
-    if (!settings_add(&settings, engine->domain, (Setting){command->name, command->text}, error))
+    VEC_PUSH(&settings, (Setting){"method", engine->state.options.method});
+    if (!settings_add(&settings, engine->domain, (Setting){command->name, command->text}, error)) {
+        VEC_FREE(&settings);
         return false;
+    }
+    VEC_REMOVE(&settings, settings.at);
     edit_begin(engine, "set %s %s", command->name, command->text);
     VEC_EACH(setting, &settings) {
         edit_emit(engine, (Event){EVENT_SET, .name = setting->name, .text = setting->value});
         text_addf(report, "%s%s is %s", report->length ? ", " : "", setting->name, setting->value);
     }
     VEC_FREE(&settings);
+    confirm_reconsider(engine);
     return true;
 }
 

@@ -204,6 +204,9 @@ Engine *engine_begin(const EngineSetup *setup, const char *domain, const char *p
         for (size_t i = 0; i < OPTION_COUNT; i++)
             emit(engine,
                  (Event){EVENT_SET, .name = option_table[i].name, .text = options->texts[i]});
+        for (size_t i = 0; setup->evidence && i < setup->evidence->count; i++)
+            emit(engine, (Event){EVENT_PASSAGE, .name = setup->evidence->at[i].source,
+                                 .text = setup->evidence->at[i].text});
     }
     if (engine->domain && flush(engine, error)) {
         publish(engine);
@@ -288,7 +291,10 @@ void engine_free(Engine *engine)
     queue_free(&engine->messages);
     VEC_FREE(&engine->outbox);
     VEC_FREE(&engine->jobs);
+    VEC_EACH(walk, &engine->walks)
+        VEC_FREE(&walk->tips);
     VEC_FREE(&engine->walks);
+    map_free(&engine->contrasted);
     map_free(&engine->firsts);
     map_free(&engine->grafted);
     map_free(&engine->looked_up);

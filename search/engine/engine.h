@@ -33,6 +33,9 @@ typedef struct {
     Shelf shelf;
     Reach reach;
     bool stocked;
+
+    Corpus corpus;               /* for retrieval */
+    const PassageList *evidence; /* a new problem's own, to be recorded with it; or NULL */
 } EngineSetup;
 
 typedef enum {

@@ -1,8 +1,6 @@
 /* The evaluate phase: each new step meets the memories, then the scorers, cheapest first. */
 #include "search/engine/inside.h"
 
-#include "search/core/votes.h"
-
 static void record(void *engine, Event event)
 {
     emit(engine, event);
@@ -20,15 +18,20 @@ static bool is_overruled(const Engine *engine, NodeId id)
     return node_user_score(&engine->state.tree, node_of(engine, id)) != SCORE_NONE;
 }
 
-/* A trajectory earns the least score on its path or, if no scorer had an opinion, its vote share.
- */
-static void reward(Engine *engine, NodeId id)
+static bool lacks_reward(const Engine *engine, NodeId id)
 {
-    if (node_of(engine, id)->end != END_ANSWER || node_of(engine, id)->reward != SCORE_NONE)
-        return;
-    Score least = tree_least_score(&engine->state.tree, id);
-    emit(engine, (Event){EVENT_REWARD, .node = id,
-                         .value = least != SCORE_NONE ? least : votes_share(&engine->state, id)});
+    return node_of(engine, id)->end == END_ANSWER && node_of(engine, id)->reward == SCORE_NONE;
+}
+
+/* The steps that were streamed after a wrong one are not worth a scorer's call. */
+static void drop_jobs_below(Engine *engine, NodeId id)
+{
+    for (size_t i = engine->jobs.count; i--;) {
+        Job *job = engine->jobs.at[i];
+        if (job->query.scorer && job->rollout && job->node != id &&
+            tree_is_within(&engine->state.tree, job->node, id))
+            job_remove(job);
+    }
 }
 
 static const JobType score_job;
@@ -45,7 +48,8 @@ static void consult(Engine *engine, NodeId id, RolloutId rollout, Opinion least)
         if (least.value != SCORE_NONE && least.value == node_of(engine, id)->score &&
             !is_overruled(engine, id))
             learn_from_score(engine, id, &least);
-        reward(engine, id);
+        if (lacks_reward(engine, id) && !confirm_is_needed(engine))
+            confirm_answer(engine, id, rollout);
     }
     text_free(&least.reason);
 }
@@ -56,27 +60,37 @@ static void ask_for_score(Engine *engine, Job *job, ChatRequest *request)
     panel_ask(&panel, &job->query, request);
 }
 
-static void take_score(Engine *engine, const Job *job, const ChatReply *reply, const Error *failure)
+static void take_score(Engine *engine, Job *job, const ChatReply *reply, const Error *failure)
 {
     Panel panel = panel_of(engine);
     Opinion opinion = {.value = SCORE_NONE};
     panel_hear(&panel, &job->query, job->call, reply, failure, &opinion);
     consult(engine, job->node, job->rollout, opinion);
+    if (node_of(engine, job->node)->prunes)
+        drop_jobs_below(engine, job->node);
 }
 
 static const JobType score_job = {ROLE_SCORER, ask_for_score, NULL, take_score};
 
+static bool is_being_scored(const Engine *engine, NodeId id)
+{
+    VEC_EACH(job, &engine->jobs)
+        if ((*job)->node == id && (*job)->type->role == ROLE_SCORER)
+            return true;
+    return false;
+}
+
 void evaluate_node(Engine *engine, NodeId id, RolloutId rollout)
 {
     const Node *node = node_of(engine, id);
-    if (node->end == END_DEAD || node->prunes)
+    if (node->end == END_DEAD || node->prunes || is_being_scored(engine, id))
         return;
     if (!is_overruled(engine, id)) {
         rules_match_all(engine, id);
         if (node->prunes || borrow_matches(engine, id, rollout))
             return;
     }
-    if (node->end == END_SOLVED)
+    if (node->end >= END_SOLVED)
         return;
     if (!is_overruled(engine, id))
         recall_step(engine, id);
@@ -90,4 +104,7 @@ void evaluate_begin(Engine *engine, const Walk *walk)
     CHILD_EACH(child, &engine->state.tree, walk->node)
         if (node_of(engine, child)->rollout == walk->id)
             evaluate_node(engine, child, walk->id);
+    if (lacks_reward(engine, walk->node) && !node_of(engine, walk->node)->prunes &&
+        !jobs_awaited_by(engine, walk->id))
+        confirm_answer(engine, walk->node, walk->id);
 }

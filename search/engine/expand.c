@@ -1,93 +1,142 @@
 /* The expand phase: new steps under a node, from the domain itself or from a model. */
 #include "search/engine/inside.h"
 
+#include "search/core/actions.h"
+
 NodeId answer_class(const Engine *engine, const char *answer)
 {
     return domain_answer_class(engine->domain, &engine->state.tree, answer);
 }
 
-static void add_step(Engine *engine, NodeId parent, RolloutId rollout, CallId call,
-                     const Step *step)
+/* Returns the node that stands for the step, which may be an old one. */
+NodeId expand_add(Engine *engine, const Job *job, NodeId parent, const Step *step)
 {
     NodeId id = tree_child_with_key(&engine->state.tree, parent, step->key);
     if (id != NODE_NONE) {
-        emit(engine, (Event){EVENT_REPEAT, .node = id, .call = call});
+        emit(engine, (Event){EVENT_REPEAT, .node = id, .call = job->call});
         recall_repeat(engine, id);
-        return;
+        return id;
     }
     id = (NodeId)engine->state.tree.nodes.count;
     const char *answer = step->answer.length ? step->answer.data : NULL;
-    emit(engine, (Event){EVENT_NODE, .node = id, .rollout = rollout, .call = call,
+    emit(engine, (Event){EVENT_NODE, .node = id, .rollout = job->rollout, .call = job->call,
                          .text = text_string(&step->text),
                          .made = {parent, AUTHOR_SEARCH, step->key, step->end, answer,
-                                  answer_class(engine, answer)}});
+                                  answer_class(engine, answer), job->action}});
+    VEC_EACH(passage, &job->passages)
+        emit(engine,
+             (Event){EVENT_PASSAGE, .node = id, .name = passage->source, .text = passage->text});
     recall_first(engine, id);
     if (step->flaw.length) {
         emit(engine,
              (Event){EVENT_SCORE, .node = id, .name = "checker", .reason = step->flaw.data});
         learn_from_score(engine, id, &(Opinion){.reason = step->flaw});
     }
+    return id;
+}
+
+static Question question_of(const Engine *engine, const Job *job)
+{
+    return (Question){&engine->state,
+                      job->node,
+                      "",
+                      endpoint_can_prefill(engine->setup.endpoints[ROLE_POLICY]),
+                      job->action,
+                      job->draft,
+                      &job->passages};
 }
 
 static void word_request(Engine *engine, Job *job, bool tight, ChatRequest *request)
 {
     Text notes = {0};
+    Question question = question_of(engine, job);
     cues_word(&engine->state, job, tight, &notes);
-    Question question = {&engine->state, job->node, text_string(&notes),
-                         endpoint_can_prefill(engine->setup.endpoints[ROLE_POLICY])};
+    question.notes = text_string(&notes);
+    *request = (ChatRequest){.max_tokens = (int)engine->state.options.reply_tokens};
     engine->domain->ask(&question, request);
     text_free(&notes);
 }
 
+static bool runs_on(const Engine *engine, const Job *job)
+{
+    Question question = question_of(engine, job);
+    return engine->domain->runs_on && engine->domain->runs_on(&question);
+}
+
 static void ask_for_step(Engine *engine, Job *job, ChatRequest *request)
 {
-    const Options *options = &engine->state.options;
     word_request(engine, job, false, request);
 
     /* When the context is tight, what the search has learnt is the first thing to go. */
     int context = jobs_context(engine, ROLE_POLICY);
-    if (context && job_prompt_tokens(request) + options->reply_tokens > context) {
+    if (context && job_prompt_tokens(request) + request->max_tokens > context) {
         chat_request_free(request);
-        *request = (ChatRequest){0};
         word_request(engine, job, true, request);
     }
-    request->temperature = options->temperature;
-    request->think = options->think != THINK_OFF;
-    request->max_tokens = (int)options->reply_tokens;
+    request->temperature = debate_temperature(engine, job->agent);
+    request->think = engine->state.options.think != THINK_OFF;
+    job->streams = runs_on(engine, job);
 }
 
-static bool heard_step(Engine *engine, const Job *job, const ChatReply *so_far)
+static bool heard_step(Engine *engine, Job *job, const ChatReply *so_far)
 {
-    return engine->domain->heard_enough(&engine->state, job->node, so_far);
+    Question question = question_of(engine, job);
+    return job->streams ? stream_hear(engine, job, so_far)
+                        : engine->domain->heard_enough(&question, so_far);
 }
 
-static void take_step(Engine *engine, const Job *job, const ChatReply *reply, const Error *failure)
+static void add_job(Engine *engine, Job job, const EntryList *offered);
+
+static void take_step(Engine *engine, Job *job, const ChatReply *reply, const Error *failure)
 {
+    Question question = question_of(engine, job);
     Step step = {0};
     Error error;
-    if (!failure && engine->domain->read(&engine->state, job->node, reply, &step, &error))
-        add_step(engine, job->node, job->rollout, job->call, &step);
-    else
+    if (!failure && job->streams && stream_finish(engine, job, reply))
+        return;
+    if (failure || !engine->domain->read(&question, reply, &step, &error))
         emit(engine, (Event){EVENT_ERROR, .node = job->node, .call = job->call, .name = "policy",
                              .reason = failure ? failure->message : error.message});
+    else if (step.partial)
+        add_job(engine,
+                (Job){.rollout = job->rollout,
+                      .node = job->node,
+                      .seed = job->seed,
+                      .action = job->action,
+                      .draft = arena_string(engine->setup.arena, step.text.data)},
+                &job->offered);
+    else
+        expand_add(engine, job, job->node, &step);
     step_free(&step);
 }
 
-static const JobType step_job = {ROLE_POLICY, ask_for_step, heard_step, take_step};
+static void add_job(Engine *engine, Job job, const EntryList *offered)
+{
+    static const JobType step_job = {ROLE_POLICY, ask_for_step, heard_step, take_step};
+    job.type = &step_job;
+    job.agent = state_rollout(&engine->state, job.rollout)->agent;
+    VEC_EACH(entry, offered)
+        VEC_PUSH(&job.offered, *entry);
+    jobs_add(engine, job);
+}
 
 void expand_ask(Engine *engine, Walk *walk, const EntryList *offered)
 {
-    for (int64_t i = 0; i < engine->state.options.branch; i++) {
-        Job job = {&step_job, .rollout = walk->id, .node = walk->node,
-                   .seed = (uint32_t)random_next(&walk->random)};
-        VEC_EACH(entry, offered)
-            VEC_PUSH(&job.offered, *entry);
-        jobs_add(engine, job);
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        for (int64_t i = action_count(&engine->state, walk->node, action); i > 0; i--) {
+            Job job = {.rollout = walk->id,
+                       .node = walk->node,
+                       .action = action,
+                       .seed = (uint32_t)random_next(&walk->random)};
+            if (action != ACTION_RETRIEVE || retrieve_passages(engine, walk->node, &job.passages))
+                add_job(engine, job, offered);
+        }
     }
 }
 
 void expand_begin(Engine *engine, Walk *walk)
 {
+    walk->echoed = false;
     if (engine->domain->ask) {
         if (!borrow_cues(engine, walk))
             expand_ask(engine, walk, &(EntryList){0});
@@ -97,7 +146,7 @@ void expand_begin(Engine *engine, Walk *walk)
     StepList steps = {0};
     walk->complete = engine->domain->propose(&engine->state, walk->node, &walk->random, &steps);
     VEC_EACH(step, &steps) {
-        add_step(engine, walk->node, walk->id, 0, step);
+        expand_add(engine, &(Job){.rollout = walk->id}, walk->node, step);
         step_free(step);
     }
     VEC_FREE(&steps);

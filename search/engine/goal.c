@@ -2,6 +2,7 @@
 #include "search/engine/inside.h"
 
 #include "search/base/clock.h"
+#include "search/core/actions.h"
 #include "search/core/votes.h"
 
 #include <limits.h>
@@ -21,7 +22,9 @@ static bool lacks_a_model(const Engine *engine, const Command *command)
     for (size_t i = 0; i < engine->scorers.count; i++)
         if (engine->scorers.at[i]->ask && !endpoints[engine->scorers.at[i]->seat])
             return true;
-    return command->type != COMMAND_RATE && engine->domain->ask && !endpoints[ROLE_POLICY];
+    bool verifies = engine->state.options.choose == CHOOSE_VERIFIED;
+    return command->type != COMMAND_RATE && engine->domain->ask &&
+           (!endpoints[ROLE_POLICY] || (verifies && !endpoints[ROLE_VERIFIER]));
 }
 
 static bool check_target(const Engine *engine, const Command *command, Error *error)
@@ -36,17 +39,9 @@ static bool check_target(const Engine *engine, const Command *command, Error *er
         return false;
     if (command->type == COMMAND_VISIT)
         return !node->closed || fail(error, "nothing is left to try at #%u", id);
-    if (node->end != END_NONE || node->complete)
+    if (node->end != END_NONE || node->complete || node->action == ACTION_FINISH)
         return fail(error, "no other step can follow #%u", id);
     return edit_check_depth(engine, id, error);
-}
-
-static bool is_being_scored(const Engine *engine, NodeId id)
-{
-    VEC_EACH(job, &engine->jobs)
-        if ((*job)->node == id && (*job)->type->role == ROLE_SCORER)
-            return true;
-    return false;
 }
 
 static void rate_path(Engine *engine, NodeId id)
@@ -54,8 +49,7 @@ static void rate_path(Engine *engine, NodeId id)
     NodeList path = {0};
     tree_path(&engine->state.tree, id, &path);
     for (size_t i = 1; i < path.count; i++)
-        if (!is_being_scored(engine, path.at[i]))
-            evaluate_node(engine, path.at[i], 0);
+        evaluate_node(engine, path.at[i], 0);
     VEC_FREE(&path);
 }
 
@@ -66,6 +60,9 @@ bool goal_set(Engine *engine, const Command *command, Error *error)
     if (lacks_a_model(engine, command))
         return fail(error, "that needs a model: open this again with --url URL, "
                            "--model FILE.gguf or --model hf:REPO");
+    if (command->type != COMMAND_RATE && !engine->setup.corpus.search &&
+        action_is_on(&engine->state.options, ACTION_RETRIEVE))
+        return fail(error, "retrieval needs passages: open this again with --corpus PATH");
     walks_tidy(engine);
     bool aimed = command->type >= COMMAND_VISIT;
     bool to_budget = command->type == COMMAND_RUN && !command->count;
@@ -115,7 +112,7 @@ bool goal_is_met(const Engine *engine)
 
 NodeId goal_start(const Engine *engine)
 {
-    return engine->goal.first ? engine->goal.node : engine->state.focus;
+    return engine->goal.first ? engine->goal.node : state_start(&engine->state);
 }
 
 const Walk *goal_walk(const Engine *engine)
@@ -145,6 +142,8 @@ static bool begin_if_due(Engine *engine)
     size_t most = goal->type == COMMAND_RUN ? (size_t)engine->state.options.parallel : 1;
     bool room = !goal_walk(engine) || (engine->walks.count < most && engine->jobs.count < most);
     bool brief = goal->type == COMMAND_EXPAND;
+    if (debate_is_due(engine))
+        return !engine->walks.count && debate_advance(engine);
     return room && goal->type != COMMAND_RATE && goal_has_rollouts_left(engine) &&
            (brief || !node_of(engine, goal_start(engine))->closed) &&
            !tree_inherited_prunes(&engine->state.tree, goal_start(engine)) &&
@@ -187,7 +186,8 @@ int goal_pursue(Engine *engine)
             engine->goal.left -= engine->goal.type == COMMAND_STEP ||
                                  (engine->goal.type == COMMAND_ADVANCE && engine->state.at_frame);
             engine->due = engine->speed ? clock_ms() + 1000 / engine->speed : 0;
-        } else if (!goal_walk(engine) && engine->goal.type != COMMAND_RATE) {
+        } else if (!goal_walk(engine) && engine->goal.type != COMMAND_RATE &&
+                   !debate_is_due(engine)) {
             goal_stop(engine, STOP_EXHAUSTED, "no step can be taken further");
             return -1;
         } else {

@@ -8,7 +8,9 @@
  *   edits.c    pruning, options, undo             breaks.c   breakpoints
  *   writing.c  the user's steps and entries       grafting.c other tools' steps
  *   revising.c changes to entries                 borrow.c   what the bank says
- *   rules.c    their effect on the tree
+ *   rules.c    their effect on the tree           stream.c   many steps from one reply
+ *   confirm.c  rStar's checks of an answer        retrieve.c passages for a step
+ *   reflect.c  lessons and a prior from rollouts  debate.c   agents, their vote, and the commit
  */
 #pragma once
 
@@ -31,6 +33,9 @@ typedef struct {
     bool complete; /* the expansion under way left the domain nothing more to offer */
     bool retried;  /* it is expanding this node a second time */
     bool brief;    /* it ends after one expansion */
+    bool on_line;  /* it is following one of the lines in `tips` */
+    bool echoed;   /* a reply there came to an answer that the tree has already */
+    NodeList tips; /* the ends of the lines that its replies have streamed */
     Random random;
 } Walk;
 
@@ -41,9 +46,9 @@ typedef struct {
     /* Words the request. This happens as late as can be, so that it has the newest memory.
      * A job with none of these three is a question for the bank. */
     void (*ask)(Engine *engine, Job *job, ChatRequest *request);
-    bool (*heard_enough)(Engine *engine, const Job *job, const ChatReply *so_far); /* or NULL */
+    bool (*heard_enough)(Engine *engine, Job *job, const ChatReply *so_far); /* or NULL */
     /* Acts on the reply, or on `failure` if that is not NULL. */
-    void (*finish)(Engine *engine, const Job *job, const ChatReply *reply, const Error *failure);
+    void (*finish)(Engine *engine, Job *job, const ChatReply *reply, const Error *failure);
 } JobType;
 
 /* A call to a model: waiting its turn, or in flight. */
@@ -53,6 +58,14 @@ struct Job {
     RolloutId rollout; /* the one that waits for it; 0 for the Memory Manager */
     NodeId node;
     uint32_t seed;
+    Action action;
+    const char *draft;    /* see Question; it is in the arena */
+    PassageList passages; /* likewise shown */
+    bool streams;         /* its reply runs on for many steps: */
+    Reading reading;      /* how far it has been read, */
+    NodeId tip;           /* and its latest step. For other jobs, a second step that is shown. */
+    uint32_t agent;
+    NodeList shown;    /* of a ballot: the plans' first steps, as they were lettered */
     Query query;       /* of a scorer's job */
     EntryList entries; /* those in its prompt */
     EntryList offered; /* by the bank, for that prompt */
@@ -99,9 +112,10 @@ struct Engine {
     Goal goal;
     int64_t speed, due; /* phases a second, and when by the clock the next may start */
     VEC(Walk) walks;
-    size_t turn; /* whose turn it is among them */
-    Map firsts;  /* from a puzzle's state to the node that reached it first */
-    Map grafted; /* from another tool's ids to ours */
+    size_t turn;    /* whose turn it is among them */
+    Map firsts;     /* from a puzzle's state to the node that reached it first */
+    Map contrasted; /* the steps that the model has been asked to draw a lesson from */
+    Map grafted;    /* from another tool's ids to ours */
     Breaks breaks;
     bool tidy; /* what an earlier process left open has been closed */
 
@@ -112,6 +126,7 @@ struct Engine {
     Client *client;
     VEC(Job *) jobs; /* oldest first */
     Transfer *meeting;
+    Role meeting_for;
     uint32_t distilled_up_to[KIND_COUNT]; /* the newest entry that the manager has been shown */
 
     pthread_t thread;
@@ -157,20 +172,47 @@ bool walk_advance(Engine *engine, Walk *walk);
 void walks_abandon(Engine *engine, NodeId within, const char *reason);
 void walks_abandon_outside(Engine *engine, NodeId within);
 void walks_tidy(Engine *engine);
+Walk *walk_of(const Engine *engine, RolloutId rollout); /* or NULL */
 
 /* expand.c, evaluate.c */
 NodeId answer_class(const Engine *engine, const char *answer); /* 0 if it is new, or NULL */
 void expand_begin(Engine *engine, Walk *walk);
 void expand_ask(Engine *engine, Walk *walk, const EntryList *offered);
+NodeId expand_add(Engine *engine, const Job *job, NodeId parent, const Step *step);
 void evaluate_begin(Engine *engine, const Walk *walk);
 void evaluate_node(Engine *engine, NodeId id, RolloutId rollout); /* 0 outside any rollout */
 
-/* jobs.c. jobs_launch() names the budget that holds every job back, or returns NULL. */
+/* stream.c. The first returns whether to cut the reply off; the second, whether it held a step. */
+bool stream_hear(Engine *engine, Job *job, const ChatReply *so_far);
+bool stream_finish(Engine *engine, Job *job, const ChatReply *reply);
+
+/* retrieve.c. Returns whether there are any passages that the path to `parent` has not used. */
+bool retrieve_passages(Engine *engine, NodeId parent, PassageList *passages);
+
+/* confirm.c. An answer earns the least score on its path and the share of its samples that agree;
+ * with neither, its share of the vote. If there are checks to make first, it only adds their jobs.
+ */
+bool confirm_is_needed(const Engine *engine);
+void confirm_answer(Engine *engine, NodeId id, RolloutId rollout);
+void confirm_reconsider(Engine *engine); /* drops the jobs that the options no longer call for */
+
+/* reflect.c. Comes before the backup of a rollout that ended at `end`, and after it. */
+void reflect_on_prior(Engine *engine, NodeId end, Score reward);
+void reflect_on_losses(Engine *engine, NodeId end);
+
+/* debate.c. debate_advance() returns whether it has come to its commit. */
+bool debate_is_due(const Engine *engine);
+bool debate_advance(Engine *engine);
+uint32_t debate_agent(const Engine *engine, RolloutId rollout); /* 0 if there are none */
+double debate_temperature(const Engine *engine, uint32_t agent);
+
+/* jobs.c. jobs_launch()  names the budget that holds every job back, or returns NULL. */
 void jobs_add(Engine *engine, Job job);
-void job_remove(Job *job);
+void job_remove(Job *job); /* which cancels its call, if it has one */
 const char *jobs_launch(Engine *engine);
 bool jobs_awaited_by(const Engine *engine, RolloutId rollout);
 void jobs_cancel(Engine *engine, NodeId within); /* all about that subtree */
+bool jobs_include(const Engine *engine, const JobType *type);
 void jobs_cancel_for(Engine *engine, RolloutId rollout);
 void jobs_recall(Engine *engine);                  /* cancels their calls, but keeps them waiting */
 int jobs_context(const Engine *engine, Seat seat); /* 0 if unknown */

@@ -30,27 +30,6 @@ void jobs_add(Engine *engine, Job job)
     VEC_PUSH(&engine->jobs, added);
 }
 
-void job_remove(Job *job)
-{
-    VEC_EACH(slot, &job->engine->jobs) {
-        if (*slot == job) {
-            VEC_REMOVE(&job->engine->jobs, slot);
-            break;
-        }
-    }
-    VEC_FREE(&job->entries);
-    VEC_FREE(&job->offered);
-    free(job);
-}
-
-bool jobs_awaited_by(const Engine *engine, RolloutId rollout)
-{
-    VEC_EACH(job, &engine->jobs)
-        if ((*job)->rollout == rollout)
-            return true;
-    return false;
-}
-
 static void record_reply(const Job *job, ReplyOutcome outcome, const ChatReply *reply)
 {
     emit(job->engine, (Event){EVENT_REPLY, .call = job->call,
@@ -67,9 +46,51 @@ static void record_reply(const Job *job, ReplyOutcome outcome, const ChatReply *
                               }});
 }
 
+static void recall(Job *job)
+{
+    if (!job->transfer)
+        return;
+    client_cancel(job->engine->client, job->transfer);
+    job->transfer = NULL;
+    record_reply(job, REPLY_CANCELLED, &(ChatReply){0});
+}
+
+void job_remove(Job *job)
+{
+    recall(job);
+    VEC_EACH(slot, &job->engine->jobs) {
+        if (*slot == job) {
+            VEC_REMOVE(&job->engine->jobs, slot);
+            break;
+        }
+    }
+    VEC_FREE(&job->entries);
+    VEC_FREE(&job->offered);
+    VEC_FREE(&job->shown);
+    passages_free(&job->passages);
+    free(job);
+}
+
+bool jobs_include(const Engine *engine, const JobType *type)
+{
+    VEC_EACH(job, &engine->jobs)
+        if ((*job)->type == type)
+            return true;
+    return false;
+}
+
+bool jobs_awaited_by(const Engine *engine, RolloutId rollout)
+{
+    VEC_EACH(job, &engine->jobs)
+        if ((*job)->rollout == rollout)
+            return true;
+    return false;
+}
+
 static void on_sent(void *context, const char *body)
 {
-    const Job *job = context;
+    Job *job = context;
+    job->reading = (Reading){0};
     emit(job->engine, (Event){EVENT_REQUEST, .call = job->call, .paper.body = body});
 }
 
@@ -83,7 +104,7 @@ static void stream(const Job *job, const char *lead, const char *text, size_t le
 
 static bool on_grew(void *context, const ChatReply *so_far)
 {
-    const Job *job = context;
+    Job *job = context;
     const Text *said = so_far->content.length ? &so_far->content : &so_far->reasoning;
     bool thinking = said == &so_far->reasoning && said->length;
     stream(job, thinking ? "(thinking) " : "", text_string(said), said->length);
@@ -96,6 +117,17 @@ static void on_retrying(void *context, const ChatReply *failed)
     stream(context, "(retrying) ", failed->error.message, 0);
 }
 
+/* No other role's server can be done without, so only the verifier's fault has another way on. */
+static void stop_at_fault(Engine *engine, Role role, const Error *fault)
+{
+    Error told = *fault;
+    if (role == ROLE_VERIFIER)
+        fail(&told,
+             "the verifier failed: %s. `run` tries it again; `set choose votes` does without it",
+             fault->message);
+    goal_stop(engine, STOP_FAILED, told.message);
+}
+
 static void on_done(void *context, const ChatReply *reply)
 {
     Job *job = context;
@@ -105,7 +137,7 @@ static void on_done(void *context, const ChatReply *reply)
     if (reply->outcome == CHAT_FAILED) {
         emit(job->engine, (Event){EVENT_ERROR, .node = job->node, .call = job->call,
                                   .name = "server", .reason = reply->error.message});
-        goal_stop(job->engine, STOP_FAILED, reply->error.message);
+        stop_at_fault(job->engine, job->type->role, &reply->error);
         return;
     }
     job->type->finish(job->engine, job, reply, failed ? &reply->error : NULL);
@@ -117,17 +149,18 @@ static void on_met(void *context, const ChatReply *reply)
     Engine *engine = context;
     engine->meeting = NULL;
     if (reply->outcome == CHAT_FAILED)
-        goal_stop(engine, STOP_FAILED, reply->error.message);
+        stop_at_fault(engine, engine->meeting_for, &reply->error);
     else if (engine->goal.running)
         post(engine, (Message){.type = MESSAGE_STATUS});
 }
 
-static void meet(Engine *engine, Endpoint *endpoint)
+static void meet(Engine *engine, Endpoint *endpoint, Role role)
 {
     static const ChatListener listener = {.done = on_met};
     ClientLimits limits = engine_client_limits(&engine->state.options);
     if (engine->meeting)
         return;
+    engine->meeting_for = role;
     engine->meeting = client_meet(engine->client, endpoint, &limits, &listener, engine);
     post(engine, (Message){MESSAGE_STATUS,
                            .text = string_format("connecting to %s", endpoint_place(endpoint))});
@@ -230,20 +263,11 @@ const char *jobs_launch(Engine *engine)
         if (flight.calls >= engine->state.options.parallel)
             break;
         if (!endpoint_is_met(endpoint))
-            meet(engine, endpoint);
+            meet(engine, endpoint, job->type->role);
         else if (!endpoint_slots(endpoint) || flight.on_endpoint < endpoint_slots(endpoint))
             i -= !launch(job, flight);
     }
     return NULL;
-}
-
-static void recall(Job *job)
-{
-    if (!job->transfer)
-        return;
-    client_cancel(job->engine->client, job->transfer);
-    job->transfer = NULL;
-    record_reply(job, REPLY_CANCELLED, &(ChatReply){0});
 }
 
 void jobs_recall(Engine *engine)
@@ -256,10 +280,8 @@ void jobs_cancel(Engine *engine, NodeId within)
 {
     for (size_t i = engine->jobs.count; i--;) {
         Job *job = engine->jobs.at[i];
-        if (tree_is_within(&engine->state.tree, job->node, within)) {
-            recall(job);
+        if (tree_is_within(&engine->state.tree, job->node, within))
             job_remove(job);
-        }
     }
 }
 
@@ -267,9 +289,7 @@ void jobs_cancel_for(Engine *engine, RolloutId rollout)
 {
     for (size_t i = engine->jobs.count; i--;) {
         Job *job = engine->jobs.at[i];
-        if (job->rollout == rollout) {
-            recall(job);
+        if (job->rollout == rollout)
             job_remove(job);
-        }
     }
 }

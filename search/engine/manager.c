@@ -65,7 +65,8 @@ static bool are_about_the_same(const Engine *engine, const Entry *a, const Entry
 {
     if (a->matcher == MATCHER_PATTERN || b->matcher == MATCHER_PATTERN)
         return a->matcher == b->matcher && a->key == b->key;
-    return a->node != NODE_ROOT && b->node != NODE_ROOT &&
+    return a->node != NODE_ROOT && b->node != NODE_ROOT && a->origin != ORIGIN_REFLECTION &&
+           b->origin != ORIGIN_REFLECTION &&
            node_of(engine, a->node)->key == node_of(engine, b->node)->key;
 }
 
@@ -128,13 +129,12 @@ static void ask_for_lesson(Engine *engine, Job *job, ChatRequest *request)
     VEC_FREE(&instances);
 }
 
-static bool heard_lesson(Engine *engine, const Job *job, const ChatReply *so_far)
+static bool heard_lesson(Engine *engine, Job *job, const ChatReply *so_far)
 {
     return distil_is_heard(so_far);
 }
 
-static void take_lesson(Engine *engine, const Job *job, const ChatReply *reply,
-                        const Error *failure)
+static void take_lesson(Engine *engine, Job *job, const ChatReply *reply, const Error *failure)
 {
     InstanceList instances = instances_of(engine, job);
     Text lesson = {0};

@@ -44,7 +44,7 @@ static void match_likeness(Engine *engine, NodeId id)
 NodeId recall_first(Engine *engine, NodeId id)
 {
     const Node *node = node_of(engine, id);
-    if (!engine->domain->exact || node->end != END_NONE)
+    if (engine->domain->sort != IN_PUZZLES || node->end != END_NONE)
         return id;
     NodeId first = map_get(&engine->firsts, node->key);
     if (first && !tree_is_barred(&engine->state.tree, first))

@@ -77,6 +77,8 @@ static bool stop_exhausted(Engine *engine)
     if (error)
         return stop(engine, STOP_EXHAUSTED, "nothing is left to try; the last error was: %s",
                     error);
+    if (engine->state.options.selection == SELECTION_BEAM)
+        return stop(engine, STOP_EXHAUSTED, "the beam reached no answer");
     if (cut_short)
         return stop(engine, STOP_EXHAUSTED, "nothing is left within depth and max-expansions");
     return stop(engine, STOP_EXHAUSTED, "no solution");
@@ -114,13 +116,16 @@ bool stop_if_done(Engine *engine)
         return true;
     }
     if (goal_walk(engine) || engine->goal.type == COMMAND_RATE ||
-        engine->goal.type == COMMAND_EXPAND)
+        engine->goal.type == COMMAND_EXPAND || debate_is_due(engine))
         return false;
     NodeId start = goal_start(engine);
     bool exhausted = (node_of(engine, start)->closed && !recall_reopen(engine, start)) ||
                      tree_inherited_prunes(&engine->state.tree, start);
     if (!exhausted && goal_has_rollouts_left(engine))
         return false;
+    if (exhausted && engine->domain->act && start == engine->state.annex.base)
+        return stop(engine, STOP_EXHAUSTED, "the goal was not reached in %u steps",
+                    node_of(engine, start)->depth);
     if (exhausted && start != NODE_ROOT)
         return stop(engine, STOP_EXHAUSTED, "nothing is left to try under #%u%s", start,
                     start == engine->state.focus ? "; `only 0` widens the search again" : "");

@@ -6,35 +6,81 @@
  */
 #include "search/engine/inside.h"
 
+#include "search/core/beam.h"
 #include "search/core/priority.h"
 
 #include <math.h>
 
-/* A step whose rollout was cut short has yet to be scored; a closed one ends the trajectory. */
+/* What one unit of the prior's logit is worth beside a score. */
+#define SCORE_PER_LOGIT 0.1
+
+Walk *walk_of(const Engine *engine, RolloutId rollout)
+{
+    VEC_EACH(walk, &engine->walks)
+        if (walk->id == rollout)
+            return walk;
+    return NULL;
+}
+
+/* The next step on a line that this rollout has streamed, or NODE_NONE. */
+static NodeId step_on_line(const Engine *engine, const Walk *walk, NodeId id)
+{
+    NodeId next = NODE_NONE;
+    for (size_t i = 0; next == NODE_NONE && i < walk->tips.count; i++)
+        next = tree_step_towards(&engine->state.tree, id, walk->tips.at[i]);
+    return next;
+}
+
+static bool is_at_horizon(const Engine *engine, const Node *node)
+{
+    const State *state = &engine->state;
+    return state->options.horizon && engine->domain->nearness &&
+           node->depth - node_of(engine, state_start(state))->depth >= state->options.horizon;
+}
+
+/* A closed step ends the trajectory. One whose rollout was cut short has yet to be scored, and an
+ * open answer to be rewarded. */
 static void arrive(const Engine *engine, Walk *walk, NodeId id)
 {
     const Node *node = node_of(engine, id);
     walk->node = id;
-    walk->next = node->closed ? PHASE_BACKUP : !node->evaluated ? PHASE_EVALUATE : PHASE_EXPAND;
+    walk->on_line = !node->prunes && step_on_line(engine, walk, id) != NODE_NONE;
+    if (!walk->on_line && (node->closed || (node->evaluated && is_at_horizon(engine, node))))
+        walk->next = PHASE_BACKUP;
+    else if (walk->on_line || !node->evaluated || node->end != END_NONE)
+        walk->next = PHASE_EVALUATE;
+    else
+        walk->next = PHASE_EXPAND;
 }
 
 static void walk_end(Engine *engine, Walk *walk, Event event)
 {
     event.rollout = walk->id;
     event.node = walk->node;
+    VEC_FREE(&walk->tips);
     VEC_REMOVE(&engine->walks, walk);
     emit(engine, event);
     goal_count_ending(engine, event.rollout);
 }
 
+static void narrow_beam(Engine *engine)
+{
+    for (NodeId id; (id = beam_surplus(&engine->state)) != NODE_NONE;)
+        emit(engine, (Event){EVENT_PRUNE, .node = id, .prune.by = PRUNE_BEAM});
+}
+
 /* A brief walk expands `from` itself, whatever selection would say. */
 bool walk_begin(Engine *engine, NodeId from, bool brief)
 {
+    bool beam = engine->state.options.selection == SELECTION_BEAM && !brief;
+    if (beam && !engine->goal.first)
+        narrow_beam(engine);
     NodeId leaf = brief ? from : priority_leaf(&engine->state, from);
     if (leaf == NODE_NONE)
         return false;
     RolloutId id = engine->state.rollouts + 1;
-    emit(engine, (Event){EVENT_SELECT, .rollout = id, .node = leaf});
+    emit(engine,
+         (Event){EVENT_SELECT, .rollout = id, .node = leaf, .agent = debate_agent(engine, id)});
     Walk walk = {.id = id, .brief = brief, .random = {(uint64_t)engine->state.options.seed, id, 0}};
     arrive(engine, &walk, leaf);
     if (brief)
@@ -43,18 +89,29 @@ bool walk_begin(Engine *engine, NodeId from, bool brief)
     return true;
 }
 
-/* How much the greedy descent wants a step. With no score to go by, the playout is random. */
-static double appeal(const Engine *engine, Walk *walk, const Node *node)
+static double prior_of(const Engine *engine, NodeId id)
+{
+    if (!engine->state.annex.prior.count || !engine->domain->patterns)
+        return 0;
+    Patterns patterns = engine->domain->patterns(&engine->state, id);
+    return patterns_logit(&engine->state, &patterns);
+}
+
+/* How much the greedy descent wants a step. With no score to go by, the playout is random: the
+ * greatest of these draws falls to each step in proportion to its odds under the prior. */
+static double appeal(const Engine *engine, Walk *walk, NodeId id)
 {
     const State *state = &engine->state;
-    if (node->end == END_SOLVED || node->end == END_DEAD)
-        return node->end == END_SOLVED ? INFINITY : -2;
+    const Node *node = node_of(engine, id);
+    if (node->end >= END_SOLVED)
+        return node->end == END_DEAD ? -2 : INFINITY;
     if (node->score == SCORE_NONE)
-        return random_unit(&walk->random);
+        return pow(random_unit(&walk->random), exp(-prior_of(engine, id)));
     /* An answer can match no heuristic, and must not lose for that to a step that only restates. */
     if (node->answer && state->options.heuristics)
         return score_to_real(node->score) + state->options.bias;
-    return score_to_real(node->score + memory_bias(&state->memory, &state->tree, node));
+    return score_to_real(node->score + memory_bias(&state->memory, &state->tree, node)) +
+           SCORE_PER_LOGIT * prior_of(engine, id);
 }
 
 /* The most appealing child that no rollout has entered, among the pruned or the unpruned. */
@@ -65,10 +122,11 @@ static NodeId best_untried(const Engine *engine, Walk *walk, bool pruned)
     CHILD_EACH(child, &engine->state.tree, walk->node) {
         const Node *node = node_of(engine, child);
         bool enterable = node->evaluated && (!node->closed || node->rollout == walk->id);
-        if (!enterable || node->visits || node->load || (node->prunes != 0) != pruned ||
-            node_pruned_by(node, PRUNE_USER))
+        bool untried = enterable && !node->visits && !node->load;
+        if ((!untried && step_on_line(engine, walk, child) == NODE_NONE) ||
+            (node->prunes != 0) != pruned || node->prunes & (1U << PRUNE_USER | 1U << PRUNE_STALE))
             continue;
-        double value = appeal(engine, walk, node);
+        double value = appeal(engine, walk, child);
         if (value > highest) {
             best = child;
             highest = value;
@@ -81,7 +139,15 @@ static NodeId best_untried(const Engine *engine, Walk *walk, bool pruned)
  * If the expansion gave nothing at all, it is tried once more before the path is given up. */
 static void descend(Engine *engine, Walk *walk)
 {
-    NodeId next = best_untried(engine, walk, false);
+    NodeId next = walk->on_line ? step_on_line(engine, walk, walk->node) : NODE_NONE;
+    if (next == NODE_NONE || node_pruned_by(node_of(engine, next), PRUNE_USER))
+        next = best_untried(engine, walk, false);
+    if (next == NODE_NONE && walk->echoed) {
+        walk_end(engine, walk, (Event){EVENT_ABANDON, .reason = "it repeated an earlier solution"});
+        return;
+    }
+    if (next == NODE_NONE && walk->tips.count)
+        next = best_untried(engine, walk, true);
     if (next == NODE_NONE)
         next = priority_leaf(&engine->state, priority_best_child(&engine->state, walk->node));
     if (next == NODE_NONE)
@@ -106,11 +172,13 @@ static void back_up(Engine *engine, Walk *walk)
         return;
     }
     Score reward = node->prunes || node->reward == SCORE_NONE ? 0 : node->reward;
-    if (node->end == END_DEAD && !node->prunes && engine->state.options.near_miss &&
+    if (node->end != END_SOLVED && !node->prunes && engine->state.options.near_miss &&
         engine->domain->nearness)
         reward = score_from_real(engine->domain->nearness(&engine->state, id));
+    reflect_on_prior(engine, id, reward);
     walk_end(engine, walk, (Event){EVENT_BACKUP, .value = reward});
     learn_from_ending(engine, id);
+    reflect_on_losses(engine, id);
 }
 
 static void finish_evaluation(Engine *engine, Walk *walk)
@@ -121,10 +189,14 @@ static void finish_evaluation(Engine *engine, Walk *walk)
     if (walk->brief)
         walk_end(engine, walk,
                  (Event){EVENT_ABANDON, .reason = "you asked only for the expansion"});
-    else if (scored_itself && node->closed)
+    else if (!walk->on_line && node->closed && (scored_itself || node->end != END_NONE))
         walk->next = PHASE_BACKUP;
+    else if (engine->state.options.selection == SELECTION_BEAM && !engine->goal.first &&
+             !scored_itself)
+        walk_end(engine, walk, (Event){EVENT_ABANDON, .reason = "a beam goes one depth at a time"});
     else
-        walk->next = scored_itself && !node->open_children ? PHASE_EXPAND : PHASE_SELECT;
+        walk->next =
+            scored_itself && !node->open_children && !walk->on_line ? PHASE_EXPAND : PHASE_SELECT;
 }
 
 static bool work(Engine *engine, Walk *walk)

@@ -12,5 +12,6 @@ static void score(const State *state, NodeId id, Opinion *opinion)
 const Scorer arith_scorer = {
     .name = "arith",
     .help = "checks each stated equation exactly; scores a false one 0, and has no other opinion",
+    .suits = IN_ANY,
     .score = score,
 };

@@ -12,6 +12,13 @@ static const struct {
 
 enum { GRADE_COUNT = COUNT_OF(grades), GRADE_TOKENS = 4, ALTERNATIVES = 10, REASON_BYTES = 600 };
 
+void judge_limit(const State *state, ChatRequest *request)
+{
+    request->max_tokens = GRADE_TOKENS + (int)state->options.reason_tokens;
+    request->think = state->options.judge_think;
+    request->alternatives = ALTERNATIVES;
+}
+
 /* The memories are never in this prompt: the judge must not be told what to think. */
 static void ask(const Domain *domain, const State *state, NodeId id, ChatRequest *request)
 {
@@ -25,9 +32,7 @@ static void ask(const Domain *domain, const State *state, NodeId id, ChatRequest
                             {"step", node->text},
                             {NULL, NULL}});
     chat_add(request, CHAT_USER, text_string(&prompt));
-    request->max_tokens = GRADE_TOKENS + (int)state->options.reason_tokens;
-    request->think = state->options.judge_think;
-    request->alternatives = ALTERNATIVES;
+    judge_limit(state, request);
     text_free(&problem);
     text_free(&steps);
     text_free(&prompt);
@@ -147,6 +152,7 @@ static bool read_grade(const ChatReply *reply, Opinion *opinion, Error *error)
 const Scorer judge_scorer = {
     .name = "judge",
     .help = "a chat model grades the step Perfect, Good, Fair, Poor or Bad: 0.9 down to 0.1",
+    .suits = IN_ANY,
     .seat = ROLE_SCORER,
     .ask = ask,
     .read = read_grade,

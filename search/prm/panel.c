@@ -140,7 +140,7 @@ void panel_hear(Panel *panel, const Query *query, CallId call, const ChatReply *
                 const Error *failure, Opinion *least)
 {
     const Scorer *scorer = query->scorer;
-    const char *source = scorer->wants ? SAMPLE_SOURCE : scorer->name;
+    const char *source = scorer->wants ? scorer->part(panel->state, query->shown) : scorer->name;
     Opinion opinion = {.value = SCORE_NONE};
     Error error;
     if (failure && scorer->read_path && query->shown != query->node)
@@ -149,7 +149,8 @@ void panel_hear(Panel *panel, const Query *query, CallId call, const ChatReply *
         record_error(panel, query->shown, source, call, failure);
     else if (scorer->read_path)
         hear_path(panel, query, call, reply, least);
-    else if (scorer->read(reply, &opinion, &error))
+    else if (scorer->wants ? scorer->hear(source, reply, &opinion, &error)
+                           : scorer->read(reply, &opinion, &error))
         record_score(panel, query->shown, source, call, &opinion);
     else
         record_error(panel, query->shown, source, call, &error);

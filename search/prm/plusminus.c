@@ -61,6 +61,7 @@ const Scorer plusminus_scorer = {
     .name = "plusminus",
     .help = "a reward model that replies + or - to each step, as RLHFlow's do: the odds of +",
     .probability = true,
+    .suits = IN_ANY,
     .seat = SEAT_PLUSMINUS,
     .ask = ask,
     .read = read_sign,

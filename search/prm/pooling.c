@@ -65,6 +65,7 @@ const Scorer pooling_scorer = {
     .name = "pooling",
     .help = "a reward model such as Qwen2.5-Math-PRM, through vLLM's /pooling",
     .probability = true,
+    .suits = IN_ANY,
     .seat = SEAT_POOLING,
     .ask = ask,
     .read_path = read_path,

@@ -26,12 +26,17 @@ static void ask(const Domain *domain, const State *state, NodeId id, ChatRequest
 }
 
 /* The last number of a reply that was cut off is no answer. Such a sample abstains. */
-static bool read_answer(const ChatReply *reply, Opinion *opinion, Error *error)
+static bool read_answer(const char *part, const ChatReply *reply, Opinion *opinion, Error *error)
 {
     bool whole = reply->outcome != CHAT_TRUNCATED;
     if (!(whole ? answer_extract : answer_declared)(text_string(&reply->content), &opinion->reason))
         text_clear(&opinion->reason);
     return true;
+}
+
+static const char *part(const State *state, NodeId id)
+{
+    return SAMPLE_SOURCE;
 }
 
 static bool is_sample(const Note *note)
@@ -120,10 +125,11 @@ static bool conclude(const Domain *domain, const State *state, NodeId id, Opinio
 const Scorer vote_scorer = {
     .name = "vote",
     .help = "the share of short completions from the step that reach the leading answer",
-    .words_only = true,
+    .suits = IN_WORDS,
     .seat = SEAT_VOTE,
     .ask = ask,
-    .read = read_answer,
     .wants = wants,
+    .part = part,
+    .hear = read_answer,
     .conclude = conclude,
 };

@@ -55,7 +55,8 @@ class Numbers(PrismTest):
         taken = [int(row[1]) for row in rows if row[0] == ">"]
         if taken:
             self.assertEqual(taken[0], max(ids, key=lambda node: truth.uct(node, c)), screen)
-            formula = f"U(#{taken[0]}) = {c} * sqrt(ln {truth.n[truth.parents[taken[0]]]} / {truth.n[taken[0]]})"
+            above, own = truth.n[truth.parents[taken[0]]], truth.n[taken[0]]
+            formula = f"U(#{taken[0]}) = {c} * sqrt(ln {above} / {own})"
             self.assertIn(formula, screen)
         if turn := re.search(r"With c (above|below) ([\d.]+), #(\d+) would win", panel(screen)):
             across = 0.006 if turn[1] == "above" else -0.006

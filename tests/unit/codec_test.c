@@ -15,6 +15,8 @@ static void fill(Event *event, const Field *field, uint32_t place)
         FIELD_OF(int64_t, event, field) = INT64_C(999999999900) + place;
     else if (field->type == FIELD_KEY)
         FIELD_OF(uint64_t, event, field) = UINT64_MAX - place;
+    else if (field->type == FIELD_REAL)
+        FIELD_OF(double, event, field) = 0.1 - (double)place;
     else if (field->type == FIELD_BIAS)
         FIELD_OF(Score, event, field) = -SCORE_ONE;
     else if (field->type == FIELD_TEXT || field->type == FIELD_BULK)

@@ -35,7 +35,7 @@ static bool read_move(const State *state, NodeId parent, const char *said, Step 
     ChatReply reply = {0};
     Error error;
     text_add(&reply.content, said);
-    bool ok = countdown_model_domain.read(state, parent, &reply, step, &error);
+    bool ok = countdown_model_domain.read(&(Question){state, parent}, &reply, step, &error);
     chat_reply_free(&reply);
     return ok;
 }

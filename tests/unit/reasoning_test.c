@@ -43,19 +43,19 @@ TEST(a_step_is_the_same_wherever_the_stream_is_split)
 typedef struct {
     const char *said, *step, *answer, *complaint;
     ChatOutcome outcome;
-} Reading;
+} Heard;
 
-static void check_readings(const char *depth, const Reading *cases, size_t count)
+static void check_readings(const char *depth, const Heard *cases, size_t count)
 {
     State state = sample_state("reasoning", "?");
     sample_set(&state, "depth", depth);
     NodeId parent = sample_step(&state, NODE_ROOT, "7 * 12 = 84");
-    for (const Reading *each = cases; each < cases + count; each++) {
+    for (const Heard *each = cases; each < cases + count; each++) {
         ChatReply reply = {.outcome = each->outcome};
         Step step = {0};
         Error error = {0};
         text_add(&reply.content, each->said);
-        if (reasoning_domain.read(&state, parent, &reply, &step, &error)) {
+        if (reasoning_domain.read(&(Question){&state, parent}, &reply, &step, &error)) {
             assert_string_equal(text_string(&step.text), each->step ? each->step : "an error");
             assert_string_equal(text_string(&step.answer), each->answer ? each->answer : "");
             assert_int_equal(step.end, each->answer ? END_ANSWER : END_NONE);
@@ -70,7 +70,7 @@ static void check_readings(const char *depth, const Reading *cases, size_t count
 
 TEST(a_reply_gives_its_first_new_step_or_an_error)
 {
-    static const Reading cases[] = {
+    static const Heard cases[] = {
         {"Step 2: 84 - 59 = 25\nThe answer is 9.", "84 - 59 = 25"},
         {"Step 1: 7*12 = 84.\nStep 2: 84 - 59 = 25", "84 - 59 = 25"},
         {"The answer is 9.", "The answer is 9.", "9"},
@@ -84,7 +84,7 @@ TEST(a_reply_gives_its_first_new_step_or_an_error)
 
 TEST(the_last_step_takes_all_that_leads_to_the_answer)
 {
-    static const Reading cases[] = {
+    static const Heard cases[] = {
         {"84 - 75 = 9\nThe answer is 9.", "84 - 75 = 9 The answer is 9.", "9"},
         {"84 - 75 = 9", "84 - 75 = 9", "9"},
     };

@@ -33,6 +33,7 @@ static bool run_show(App *app, const Args *args, Result *result, Error *error)
     if (result->json) {
         fields_node(result->json, app->state, args->node);
         fields_notes(result->json, app->state, args->node);
+        fields_annex(result->json, app->state, args->node);
     } else {
         report_node(&result->page, app->state, args->node, app->view.raw, FULL);
     }
@@ -64,9 +65,7 @@ static const Event *find_choice(const App *app, NodeId parent, RolloutId rollout
 
 static void tell_choice(const State *past, NodeId parent, const Event *choice, Result *result)
 {
-    NodeId taken = choice->node;
-    while (taken != NODE_NONE && tree_node(&past->tree, taken)->parent != parent)
-        taken = tree_node(&past->tree, taken)->parent;
+    NodeId taken = tree_step_towards(&past->tree, parent, choice->node);
     if (result->json)
         cJSON_AddNumberToObject(result->json, "taken", taken == NODE_NONE ? NAN : (double)taken);
     if (taken == NODE_NONE) {
@@ -161,6 +160,26 @@ static bool run_answers(App *app, const Args *args, Result *result, Error *error
     return true;
 }
 
+static bool run_debate(App *app, const Args *args, Result *result, Error *error)
+{
+    result->title = alloc_string("Debates");
+    if (result->json)
+        fields_debates(result->json, app->state);
+    else
+        report_debates(&result->page, app->state, FULL);
+    return true;
+}
+
+static bool run_prior(App *app, const Args *args, Result *result, Error *error)
+{
+    result->title = alloc_string("The prior");
+    if (result->json)
+        fields_prior(result->json, app->state);
+    else
+        report_prior(&result->page, app->state, FULL);
+    return true;
+}
+
 static bool run_diff(App *app, const Args *args, Result *result, Error *error)
 {
     const State *states[] = {app->state, app->state};
@@ -207,6 +226,8 @@ const CommandRow look_commands[] = {
     {"prompt", "NODE", "the exact requests and replies that made, scored and expanded it",
      run_prompt},
     {"answers", "", "the vote", run_answers},
+    {"debate", "", "the agents' plans, criticisms and votes, the latest first", run_debate},
+    {"prior", "", "the weights that a built-in domain has learnt for a step's features", run_prior},
     {"diff", "NODE [NODE]", "two trajectories side by side; the second is by default the best",
      run_diff},
     {"compare", "FILE", "this search beside a saved one", run_compare},

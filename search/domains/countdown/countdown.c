@@ -64,6 +64,7 @@ static void describe_state(const State *state, NodeId id, bool solvable, Text *l
 
 const Domain countdown_domain = {
     .name = "countdown",
+    .sort = IN_PUZZLES,
     .settings = (const Setting[]){{"rollouts", "2000"},
                                   {"parallel", "1"},
                                   {"c", "1"},
@@ -81,6 +82,7 @@ const Domain countdown_domain = {
     .accept = play_accept,
     .propose = countdown_propose,
     .patterns = patterns,
+    .pattern_name = features_name,
     .nearness = nearness,
     .understand = features_understand,
     .describe_state = describe_state,
@@ -88,6 +90,7 @@ const Domain countdown_domain = {
 
 const Domain countdown_model_domain = {
     .name = "countdown-model",
+    .sort = IN_PUZZLES,
     .settings = (const Setting[]){{"rollouts", "32"},
                                   {"depth", "15"},
                                   {"branch", "3"},
@@ -104,6 +107,7 @@ const Domain countdown_model_domain = {
     .heard_enough = play_heard_enough,
     .read = play_read,
     .patterns = patterns,
+    .pattern_name = features_name,
     .nearness = nearness,
     .describe_state = describe_state,
 };

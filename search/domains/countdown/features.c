@@ -114,6 +114,11 @@ Patterns features_patterns(const Move *move, const Puzzle *after)
     return patterns;
 }
 
+const char *features_name(uint64_t key)
+{
+    return key && key <= COUNT_OF(features) ? features[key - 1].name : NULL;
+}
+
 static bool has_word(const char *text, const char *word)
 {
     for (const char *at = text; (at = strcasestr(at, word)); at++)
@@ -175,6 +180,6 @@ static void score(const State *state, NodeId id, Opinion *opinion)
 const Scorer features_scorer = {
     .name = "features",
     .help = "for puzzles: a small logistic model over readable features of a move",
-    .puzzles_only = true,
+    .suits = IN_PUZZLES,
     .score = score,
 };

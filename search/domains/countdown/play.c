@@ -103,7 +103,7 @@ static bool find_claim(const char *text, Claim *claim)
     return false;
 }
 
-bool play_heard_enough(const State *state, NodeId parent, const ChatReply *so_far)
+bool play_heard_enough(const Question *question, const ChatReply *so_far)
 {
     Claim claim;
     return find_claim(text_string(&so_far->content), &claim) && claim.end[0] && claim.end[1];
@@ -152,9 +152,9 @@ static bool read_move(const State *state, NodeId parent, const char *content, St
     return true;
 }
 
-bool play_read(const State *state, NodeId parent, const ChatReply *reply, Step *step, Error *error)
+bool play_read(const Question *question, const ChatReply *reply, Step *step, Error *error)
 {
-    return read_move(state, parent, text_string(&reply->content), step, error);
+    return read_move(question->state, question->parent, text_string(&reply->content), step, error);
 }
 
 /* A model's illegal move is part of the record. The user's is only a slip. */

@@ -4,7 +4,6 @@
 #include "search/core/domain.h"
 
 void play_ask(const Question *question, struct ChatRequest *request);
-bool play_heard_enough(const State *state, NodeId parent, const struct ChatReply *so_far);
-bool play_read(const State *state, NodeId parent, const struct ChatReply *reply, Step *step,
-               Error *error);
+bool play_heard_enough(const Question *question, const struct ChatReply *so_far);
+bool play_read(const Question *question, const struct ChatReply *reply, Step *step, Error *error);
 bool play_accept(const State *state, NodeId parent, const char *text, Step *step, Error *error);

@@ -35,13 +35,13 @@ static double odds_from(const State *state, Matcher matcher, uint64_t key)
 
 static double odds_of(const State *state, const Move *move, const Puzzle *after, uint64_t key)
 {
-    if (!state->memory.live.count)
+    if (!state->memory.live.count && !state->annex.prior.count)
         return 1;
     double odds = odds_from(state, MATCHER_ANYWHERE, key);
     Patterns patterns = features_patterns(move, after);
     for (size_t i = 0; i < patterns.count; i++)
         odds *= odds_from(state, MATCHER_PATTERN, patterns.keys[i]);
-    return odds;
+    return odds * exp(patterns_logit(state, &patterns));
 }
 
 static void offer(Menu *menu, Fraction a, char operation, Fraction b)

@@ -3,7 +3,9 @@
 #include "search/answers/answer.h"
 #include "search/base/utf8.h"
 #include "search/base/words.h"
+#include "search/core/actions.h"
 #include "search/domains/reasoning/cut.h"
+#include "search/domains/reasoning/moves.h"
 #include "search/llm/chat.h"
 
 static const char only_repeats[] = "the reply only repeated earlier steps";
@@ -31,21 +33,42 @@ static bool must_conclude(const State *state, NodeId parent)
     return node->depth + 1 >= state->options.depth;
 }
 
-static void ask(const Question *question, ChatRequest *request)
+/* One step is asked for in place of a stream where the solution must end, or where it is the
+ * thinking that is searched. */
+static bool runs_on(const Question *question)
 {
     const State *state = question->state;
-    unsigned number = tree_node(&state->tree, question->parent)->depth + 1U;
-    bool last = must_conclude(state, question->parent);
+    return question->action == ACTION_FINISH ||
+           (question->action == ACTION_STREAM && state->options.think != THINK_STEPS &&
+            !must_conclude(state, question->parent));
+}
+
+static bool is_plain(const Question *question)
+{
+    return question->action == ACTION_STEP || action_runs_on(question->action);
+}
+
+static TemplateId template_for(const Question *question, bool prefill)
+{
+    bool first = question->parent == NODE_ROOT;
+    if (prefill)
+        return TEMPLATE_PREFILL;
+    if (runs_on(question))
+        return first ? TEMPLATE_SOLUTION : TEMPLATE_CONTINUATION;
+    if (must_conclude(question->state, question->parent))
+        return TEMPLATE_LAST_STEP;
+    return first ? TEMPLATE_FIRST_STEP : TEMPLATE_STEP;
+}
+
+static void ask_plainly(const Question *question, ChatRequest *request)
+{
+    const State *state = question->state;
+    bool last = !runs_on(question) && must_conclude(state, question->parent);
     bool prefill = state->options.prefill && question->can_prefill && !last &&
                    state->options.think == THINK_OFF;
     Text steps = {0}, prompt = {0}, numeral = {0};
-    steps_add_numbered(&steps, &state->tree, question->parent);
-    text_addf(&numeral, "%u", number);
-
-    TemplateId template = number == 1 ? TEMPLATE_FIRST_STEP : TEMPLATE_STEP;
-    if (last || prefill)
-        template = last ? TEMPLATE_LAST_STEP : TEMPLATE_PREFILL;
-    template_fill(&prompt, state_template(state, template),
+    text_addf(&numeral, "%zu", steps_add_numbered(&steps, &state->tree, question->parent) + 1);
+    template_fill(&prompt, state_template(state, template_for(question, prefill)),
                   (Blank[]){{"problem", state_problem(state)},
                             {"steps", prefill ? "" : text_string(&steps)},
                             {"notes", question->notes},
@@ -55,9 +78,16 @@ static void ask(const Question *question, ChatRequest *request)
     chat_add(request, CHAT_USER, text_string(&prompt));
     if (prefill && steps.length)
         chat_add(request, CHAT_ASSISTANT, text_string(&steps));
+    request->max_tokens =
+        (int)(runs_on(question) ? state->options.finish_tokens : state->options.reply_tokens);
     text_free(&steps);
     text_free(&prompt);
     text_free(&numeral);
+}
+
+static void ask(const Question *question, ChatRequest *request)
+{
+    (is_plain(question) ? ask_plainly : moves_ask)(question, request);
 }
 
 static bool is_on_path(const Tree *tree, NodeId id, const char *step)
@@ -96,13 +126,22 @@ static Found find_step(const State *state, NodeId parent, const ChatReply *reply
     return find_in(state, parent, &reply->content, CUT_AT_RESULT, step);
 }
 
-static bool heard_enough(const State *state, NodeId parent, const ChatReply *so_far)
+/* Until a lone </think> arrives, thinking cannot be told from content. */
+static bool may_be_thinking(const State *state, const ChatReply *so_far)
 {
+    return state->options.think == THINK_ON && !so_far->reasoning.length;
+}
+
+static bool heard_enough(const Question *question, const ChatReply *so_far)
+{
+    const State *state = question->state;
+    NodeId parent = question->parent;
     if (so_far->content.length > TEXT_LIMIT)
         return true;
-    /* Until a lone </think> arrives, thinking cannot be told from content. */
-    if (state->options.think == THINK_ON && !so_far->reasoning.length)
+    if (may_be_thinking(state, so_far))
         return false;
+    if (!is_plain(question))
+        return moves_heard_enough(question, so_far);
     Text step = {0}, answer = {0};
     bool enough = find_step(state, parent, so_far, &step).whole &&
                   (!must_conclude(state, parent) || answer_declared(text_string(&step), &answer));
@@ -124,9 +163,14 @@ static bool explain_silence(const ChatReply *reply, Found found, Error *error)
     return fail(error, "the reply was empty");
 }
 
-static bool read_step(const State *state, NodeId parent, const ChatReply *reply, Step *step,
-                      Error *error)
+static bool read_step(const Question *question, const ChatReply *reply, Step *step, Error *error)
 {
+    if (!is_plain(question) && *string_skip_space(text_string(&reply->content)))
+        return moves_read(question, reply, step, error);
+    if (!is_plain(question))
+        return explain_silence(reply, (Found){0}, error);
+    const State *state = question->state;
+    NodeId parent = question->parent;
     Found found = find_step(state, parent, reply, &step->text);
     if (!found.whole && reply->outcome == CHAT_TRUNCATED)
         cut_to_whole_sentences(&step->text);
@@ -149,6 +193,25 @@ static bool read_step(const State *state, NodeId parent, const ChatReply *reply,
     return true;
 }
 
+static bool read_on(const State *state, NodeId parent, const ChatReply *so_far, Reading *reading,
+                    Step *step)
+{
+    const char *start = text_string(&so_far->content), *cursor = start + reading->offset;
+    if (!reading->ended && may_be_thinking(state, so_far))
+        return false;
+    do {
+        bool whole = cut_step(&cursor, CUT_AT_RESULT, &step->text);
+        if (!whole && reading->ended && so_far->outcome == CHAT_TRUNCATED)
+            cut_to_whole_sentences(&step->text);
+        if ((!whole && !reading->ended) || !step->text.length || step->text.length > TEXT_LIMIT)
+            return false;
+        reading->offset = (size_t)(cursor - start);
+    } while (is_on_path(&state->tree, parent, step->text.data));
+    step->key = words_key(step->text.data);
+    step->end = answer_declared(step->text.data, &step->answer) ? END_ANSWER : END_NONE;
+    return true;
+}
+
 static bool accept_step(const State *state, NodeId parent, const char *text, Step *step,
                         Error *error)
 {
@@ -161,6 +224,7 @@ static bool accept_step(const State *state, NodeId parent, const char *text, Ste
 
 const Domain reasoning_domain = {
     .name = "reasoning",
+    .sort = IN_WORDS,
     .scorers = "arith,judge",
     .pose = pose,
     .describe = describe,
@@ -169,4 +233,6 @@ const Domain reasoning_domain = {
     .ask = ask,
     .heard_enough = heard_enough,
     .read = read_step,
+    .runs_on = runs_on,
+    .read_on = read_on,
 };

@@ -1,0 +1,320 @@
+/* Agents take turns at the rollouts. After each `commit` of them comes a debate:
+ *
+ *   each proposes a plan --> each criticises the plans and votes --> the search commits to a step
+ *
+ * How far it has got is read from the annex, so one that was interrupted simply goes on. */
+#include "search/engine/inside.h"
+
+#include "search/base/hash.h"
+#include "search/base/words.h"
+
+#include <string.h>
+
+/* The agents' temperatures lie this far to either side of the option's, as a share of it. */
+#define TEMPERATURE_SPREAD 0.3
+
+enum { BALLOT_TOKENS = 64, BALLOT_BYTES = 600 };
+
+uint32_t debate_agent(const Engine *engine, RolloutId rollout)
+{
+    const Options *options = &engine->state.options;
+    return options->commit ? (rollout - 1) % (uint32_t)options->agents + 1 : 0;
+}
+
+double debate_temperature(const Engine *engine, uint32_t agent)
+{
+    const Options *options = &engine->state.options;
+    if (!agent || options->agents == 1)
+        return options->temperature;
+    double rank = 2.0 * (agent - 1) / (double)(options->agents - 1) - 1;
+    return MIN_OF(options->temperature * (1 + TEMPERATURE_SPREAD * rank), 2);
+}
+
+/* In a world, even a step with nothing more to learn under it has yet to be taken. */
+static bool can_be_taken(const Engine *engine, NodeId id)
+{
+    const Node *node = node_of(engine, id);
+    return engine->domain->act ? !node->prunes : !node->closed && node->end == END_NONE;
+}
+
+static NodeId best_by_mean(const Engine *engine, NodeId parent)
+{
+    NodeId best = NODE_NONE;
+    CHILD_EACH(child, &engine->state.tree, parent) {
+        const Node *node = node_of(engine, child);
+        if (node->visits && can_be_taken(engine, child) &&
+            (best == NODE_NONE || node_mean(node) > node_mean(node_of(engine, best))))
+            best = child;
+    }
+    return best;
+}
+
+bool debate_is_due(const Engine *engine)
+{
+    const State *state = &engine->state;
+    NodeId start = state_start(state);
+    if (engine->goal.first || tree_inherited_prunes(&state->tree, start))
+        return false;
+    if (node_of(engine, start)->closed)
+        return engine->domain->act ? best_by_mean(engine, start) != NODE_NONE
+                                   : start != state->focus;
+    return state->options.commit && state->rollouts - state->annex.based >= state->options.commit &&
+           goal_has_rollouts_left(engine);
+}
+
+/* What one agent's own rollouts have found under a step. */
+typedef struct {
+    uint32_t count;
+    double mean;
+    Outing best;
+} Experience;
+
+static Experience experience_of(const State *state, uint32_t agent, NodeId step)
+{
+    Experience found = {0};
+    VEC_EACH(outing, &state->annex.outings) {
+        if (outing->agent != agent || !tree_is_within(&state->tree, outing->end, step) ||
+            tree_is_barred(&state->tree, outing->end))
+            continue;
+        if (!found.count++ || outing->reward > found.best.reward)
+            found.best = *outing;
+        found.mean += (score_to_real(outing->reward) - found.mean) / found.count;
+    }
+    return found;
+}
+
+/* An agent's plan is its best rollout through the step that has served it best. */
+static void propose(Engine *engine, NodeId start, uint32_t agent)
+{
+    Experience best = {0};
+    NodeId step = NODE_NONE;
+    CHILD_EACH(child, &engine->state.tree, start) {
+        Experience own = experience_of(&engine->state, agent, child);
+        if (own.count && can_be_taken(engine, child) && (!best.count || own.mean > best.mean)) {
+            best = own;
+            step = child;
+        }
+    }
+    if (step != NODE_NONE)
+        emit(engine, (Event){EVENT_PLAN, .node = start, .agent = agent, .value = best.best.reward,
+                             .plan = {step, best.best.end}});
+}
+
+/* The round so far. Of plans that begin alike, only the best is a motion. */
+typedef struct {
+    Event motions[MOST_AGENTS];
+    size_t count;
+    uint32_t planned, voted; /* a bit for each agent */
+} Round;
+
+static Round round_of(const Engine *engine)
+{
+    const Annex *annex = &engine->state.annex;
+    Round round = {0};
+    for (size_t i = annex->round; i < annex->events.count; i++) {
+        const Event *event = &annex->events.at[i];
+        if (event->node != state_start(&engine->state) || event->agent > MOST_AGENTS)
+            continue;
+        round.voted |= (uint32_t)(event->type == EVENT_VOTE) << event->agent;
+        if (event->type != EVENT_PLAN || round.planned >> event->agent & 1)
+            continue;
+        round.planned |= 1U << event->agent;
+        size_t at = 0;
+        while (at < round.count && round.motions[at].plan.step != event->plan.step)
+            at++;
+        if (at == MOST_AGENTS || !can_be_taken(engine, event->plan.step))
+            continue;
+        if (at == round.count || event->value > round.motions[at].value)
+            round.motions[at] = *event;
+        round.count += at == round.count;
+    }
+    return round;
+}
+
+/* With no model, an agent weighs what a plan promises against what it has met with itself. */
+static void vote_by_experience(Engine *engine, const Round *round, uint32_t agent)
+{
+    Event vote = {EVENT_VOTE, .node = round->motions[0].node, .agent = agent};
+    Text critique = {0};
+    double highest = -1;
+    for (const Event *motion = round->motions; motion < round->motions + round->count; motion++) {
+        const Node *step = node_of(engine, motion->plan.step);
+        Experience own = experience_of(&engine->state, agent, motion->plan.step);
+        double met = own.count ? own.mean : step->visits ? node_mean(step) : 0;
+        text_addf(&critique, "%s#%u promises %.2f, and gave %s %.2f.", critique.length ? " " : "",
+                  motion->plan.step, score_to_real(motion->value), own.count ? "me" : "the others",
+                  met);
+        if (score_to_real(motion->value) + met > highest) {
+            highest = score_to_real(motion->value) + met;
+            vote.plan.step = motion->plan.step;
+        }
+    }
+    vote.reason = critique.data;
+    emit(engine, vote);
+    text_free(&critique);
+}
+
+/* A model favours the first plan that it reads, so each agent is shown another first. */
+static const Event *motion_for(const Round *round, uint32_t agent, size_t place)
+{
+    return &round->motions[(place + agent - 1) % round->count];
+}
+
+static void add_plan(Text *text, const Tree *tree, const Event *motion, char letter)
+{
+    NodeList path = {0};
+    tree_path(tree, motion->plan.end, &path);
+    text_addf(text, "Plan %c:\n", letter);
+    for (size_t i = tree_node(tree, motion->plan.step)->depth; i < path.count; i++)
+        text_addf(text, "- %s\n", tree_node(tree, path.at[i])->text);
+    text_add(text, "\n");
+    VEC_FREE(&path);
+}
+
+static void ask_for_ballot(Engine *engine, Job *job, ChatRequest *request)
+{
+    const State *state = &engine->state;
+    Round round = round_of(engine);
+    Text problem = {0}, steps = {0}, plans = {0}, prompt = {0};
+    engine->domain->describe(state_problem(state), &problem);
+    steps_add_numbered(&steps, &state->tree, job->node);
+    job->shown.count = 0;
+    for (size_t i = 0; i < round.count; i++) {
+        add_plan(&plans, &state->tree, motion_for(&round, job->agent, i), (char)('A' + i));
+        VEC_PUSH(&job->shown, motion_for(&round, job->agent, i)->plan.step);
+    }
+    template_fill(&prompt, state_template(state, TEMPLATE_BALLOT),
+                  (Blank[]){{"problem", text_string(&problem)},
+                            {"steps", text_string(&steps)},
+                            {"plans", text_string(&plans)},
+                            {NULL, NULL}});
+    chat_add(request, CHAT_USER, text_string(&prompt));
+    request->max_tokens = BALLOT_TOKENS;
+    request->temperature = debate_temperature(engine, job->agent);
+    request->think = state->options.judge_think;
+    text_free(&problem);
+    text_free(&steps);
+    text_free(&plans);
+    text_free(&prompt);
+}
+
+/* The step of the first plan that a reply names. The root stands for none: the agent abstains. */
+static NodeId read_ballot(const char *reply, const NodeList *shown)
+{
+    for (const char *at = reply; (at = strcasestr(at, "plan ")); at++) {
+        const char *letter = at + strlen("plan ") + strspn(at + strlen("plan "), "*");
+        if (*letter >= 'A' && (size_t)(*letter - 'A') < shown->count && !is_letter(letter[1]))
+            return shown->at[*letter - 'A'];
+    }
+    return NODE_ROOT;
+}
+
+/* The reply speaks of plans by letters that were its own, so the transcript has their steps' ids.
+ */
+static void add_critique(Text *critique, const char *reply, const NodeList *shown)
+{
+    Text line = {0};
+    words_add_line(&line, reply, BALLOT_BYTES);
+    for (const char *at = text_string(&line); *at;) {
+        char *name = alloc_substring(at, strnlen(at, strlen("plan Ax")));
+        NodeId step = to_lower(*at) == 'p' ? read_ballot(name, shown) : NODE_ROOT;
+        if (step != NODE_ROOT)
+            text_addf(critique, "%c%s #%u", *at, "lan", step);
+        else
+            text_add_char(critique, *at);
+        at += step != NODE_ROOT ? strlen("plan A") : 1;
+        free(name);
+    }
+    text_free(&line);
+}
+
+static void take_ballot(Engine *engine, Job *job, const ChatReply *reply, const Error *failure)
+{
+    const char *said = failure ? "" : text_string(&reply->content);
+    Text critique = {0};
+    add_critique(&critique, failure ? failure->message : said, &job->shown);
+    emit(engine,
+         (Event){EVENT_VOTE, .node = job->node, .agent = job->agent, .call = job->call,
+                 .reason = text_string(&critique), .plan.step = read_ballot(said, &job->shown)});
+    text_free(&critique);
+}
+
+static const JobType ballot_job = {ROLE_POLICY, ask_for_ballot, NULL, take_ballot};
+
+static void commit(Engine *engine, NodeId id, const char *reason)
+{
+    Text answer = {0}, world = {0};
+    bool moves = id != state_start(&engine->state);
+    emit(engine, (Event){EVENT_COMMIT, .node = id, .reason = reason});
+    if (engine->domain->act && moves)
+        engine->domain->act(&engine->state, id, &answer, &world);
+    if (answer.length)
+        emit(engine,
+             (Event){EVENT_ANSWER, .node = id, .made = {.end = END_SOLVED, .answer = answer.data}});
+    else if (world.length)
+        emit(engine, (Event){EVENT_WORLD, .node = id, .text = world.data});
+    engine->goal.ended = true;
+    text_free(&answer);
+    text_free(&world);
+}
+
+/* The most votes win, and among equals the plan that earned most. */
+static void count_votes(Engine *engine, const Round *round)
+{
+    const Annex *annex = &engine->state.annex;
+    const Event *winner = round->motions;
+    uint32_t most = 0;
+    for (const Event *motion = round->motions; motion < round->motions + round->count; motion++) {
+        uint32_t votes = annex_votes(annex, annex->round, motion->plan.step);
+        if (votes > most || (votes == most && motion->value > winner->value)) {
+            winner = motion;
+            most = votes;
+        }
+    }
+    char *reason =
+        string_format("%u of %d agents voted for it", most, __builtin_popcount(round->voted));
+    commit(engine, winner->plan.step,
+           round->count > 1                   ? reason
+           : engine->state.options.agents > 1 ? "every plan begins with it"
+                                              : "it has the best mean reward");
+    free(reason);
+}
+
+bool debate_advance(Engine *engine)
+{
+    NodeId start = state_start(&engine->state);
+    uint32_t agents = (uint32_t)engine->state.options.agents;
+    if (jobs_include(engine, &ballot_job))
+        return false;
+    if (node_of(engine, start)->closed) {
+        if (engine->domain->act)
+            commit(engine, best_by_mean(engine, start),
+                   "it is the best, and all else has been tried");
+        else
+            commit(engine, node_of(engine, start)->parent, "nothing was left to try below");
+        return true;
+    }
+
+    Round round = round_of(engine);
+    for (uint32_t agent = 1; !round.planned && agent <= agents; agent++)
+        propose(engine, start, agent);
+    round = round_of(engine);
+    for (uint32_t agent = 1; round.count > 1 && agent <= agents; agent++) {
+        if (round.voted >> agent & 1)
+            continue;
+        if (engine->domain->ask)
+            jobs_add(engine, (Job){&ballot_job, .node = start, .agent = agent,
+                                   .seed = (uint32_t)hash_mix((uint64_t)engine->state.options.seed,
+                                                              agent)});
+        else
+            vote_by_experience(engine, &round, agent);
+    }
+    if (jobs_include(engine, &ballot_job))
+        return false;
+    round = round_of(engine);
+    if (round.count)
+        count_votes(engine, &round);
+    else
+        commit(engine, start, "no agent has a plan that is still open");
+    return true;
+}
