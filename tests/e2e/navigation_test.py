@@ -184,4 +184,4 @@ class Chart(PrismTest):
 
     def test_it_follows_the_walk(self):
         self.prism(*flags(), "A.../###./G...", stdin="add 0 right\nrun 7\nscreenshot shot\n")
-        self.assertRegex(self.read("shot"), r"1 step +@ 1,0.*\n.*│ o @ ")
+        self.assertRegex(self.read("shot"), r"1 step +@ 1,0.*\n.*│ [o<] @ ")

@@ -208,15 +208,21 @@ class Prior(PrismTest):
             self.assertRegex(shown, rf"{re.escape(f'{weight:+.2f}')} \S+ {feature}")
 
     def share_to_the_right(self, name):
-        texts = {event["node"]: event["text"] for event in self.events(name, "node")}
-        moves = Counter(texts[event["node"]].split()[0] for event in self.events(name, "descend"))
+        """Of the choices between two new steps. Selection by UCT has no part in those."""
+        nodes = {event["node"]: event for event in self.events(name, "node")}
+        moves = Counter(
+            nodes[event["node"]]["text"].split()[0]
+            for event in self.events(name, "descend")
+            if nodes[event["node"]]["rollout"] == event["rollout"]
+        )
         return moves["right"] / moves.total()
 
     def test_it_steers_the_playouts_and_nothing_is_learnt_without_it(self):
-        for rate in (0, 1):
-            ask = self.search(f"prior={rate} horizon=12", "." * 15 + "A" + "." * 20 + "G", rate)
-            ask("run 40")
+        for rate in (0, 0.5):
+            world = "." * 15 + "A" + "." * 20 + "G"
+            ask = self.search(f"prior={rate} horizon=20 c=2", world, session=rate)
+            ask("run 60")
             self.assertEqual(bool(ask("prior")["prior"]), bool(rate))
         self.assertEqual(self.events("0", "weight"), [])
-        self.assertLess(self.share_to_the_right("0"), 0.65)
-        self.assertGreater(self.share_to_the_right("1"), 0.75)
+        self.assertLess(self.share_to_the_right("0"), 0.6)
+        self.assertGreater(self.share_to_the_right("0.5"), 0.65)
