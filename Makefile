@@ -39,7 +39,8 @@ PUZZLE := 4 7 9 11 = 24
 PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning and 16 in the \
 	afternoon. How many rolls are left?
 
-.PHONY: all run run-llm test test-address test-thread bench bench-bank picture lint format \
+.PHONY: all run run-llm test test-address test-thread bench bench-navigation bench-expansion \
+	bench-bank picture lint format \
 	install uninstall clean help programs objects libraries tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -73,6 +74,12 @@ test-thread: ## the tests under ThreadSanitizer
 
 bench: all ## compare the methods on puzzles (PUZZLES=FILE for your own)
 	@python3 tests/bench/puzzles.py $(BUILD)/prism $(PUZZLES)
+
+bench-navigation: all ## navigation's success rate, with and without each part of Reflective-MCTS
+	@python3 tests/bench/navigation.py $(BUILD)/prism
+
+bench-expansion: all ## steps against streams, on a real model (PROBLEMS=FILE ARGS='--url URL')
+	@python3 tests/bench/expansion.py $(BUILD)/prism $(PROBLEMS) $(ARGS)
 
 bench-bank: $(BUILD)/tests/bench/bank ## measure a bank of 100,000 entries (TRACES=FOLDER for real text)
 	@rm -f $(BUILD)/bench-bank.db

@@ -3,14 +3,21 @@
 #include "render/pieces.h"
 #include "search/domains/navigation/world.h"
 
-enum { CELL_WIDTH = 2, MARGINS = 3, LEAST_TREE_WIDTH = 44, LEAST_WIDTH = 25 };
+enum { CELL_WIDTH = 2, MARGINS = 2, TITLE_WIDTH = 30 };
 
-int chart_width(const State *state, Rect area)
+int chart_width(const State *state)
 {
     World world = world_at(state, NODE_ROOT);
-    int width = MIN_OF(MAX_OF(world.width * CELL_WIDTH + MARGINS, LEAST_WIDTH),
-                       area.width - LEAST_TREE_WIDTH);
-    return world.width && width >= LEAST_WIDTH ? width : 0;
+    return world.width ? MAX_OF(world.width * CELL_WIDTH + MARGINS, TITLE_WIDTH) : 0;
+}
+
+void chart_add_title(Page *title, const State *state)
+{
+    unsigned steps = tree_node(&state->tree, state_start(state))->depth;
+    World world = world_at(state, state_start(state));
+    page_addf(title, STYLE_TITLE, " %u step%s ", steps, plural(steps));
+    page_addf(title, STYLE_DIM, " @ %d,%d  G %d,%d ", world.agent.x, world.agent.y, world.goal.x,
+              world.goal.y);
 }
 
 /* The part of a large world that is in sight, which keeps the agent near its middle. */
@@ -53,15 +60,14 @@ static void draw_way(const Window *window, const State *state, NodeId end, NodeI
 
 void chart_draw(Grid *grid, Rect area, const State *state, NodeId cursor)
 {
-    NodeId base = state->annex.base;
+    NodeId base = state_start(state);
     World world = world_at(state, base);
     Window window = {grid,
-                     {area.x + 2, area.y + 1},
+                     {area.x + 1, area.y},
                      .size = {MIN_OF((area.width - MARGINS) / CELL_WIDTH, world.width),
-                              MIN_OF(area.height - 1, world.height)}};
+                              MIN_OF(area.height, world.height)}};
     window.corner = (Place){first_shown(world.agent.x, window.size.x, world.width),
                             first_shown(world.agent.y, window.size.y, world.height)};
-    grid_fill(grid, (Rect){area.x, area.y, 1, area.height}, U'│', STYLE_RULE);
     for (Place at = {0}; at.y < world.height; at.y++)
         for (at.x = 0; at.x < world.width; at.x++)
             put(&window, at, world_is_free(&world, at) ? STYLE_RULE : STYLE_DIM,
@@ -72,14 +78,7 @@ void chart_draw(Grid *grid, Rect area, const State *state, NodeId cursor)
     put(&window, world.goal, STYLE_BEST, "G");
     put(&window, world.agent, place_equal(world.agent, world.goal) ? STYLE_BEST : STYLE_USER, "@");
 
-    Page page = {.clip = true};
-    page_addf(&page, STYLE_TITLE, "Step %u", tree_node(&state->tree, base)->depth);
-    page_addf(&page, STYLE_DIM, "  @ %d,%d  G %d,%d%s\n", world.agent.x, world.agent.y,
-              world.goal.x, world.goal.y,
-              window.size.x < world.width || window.size.y < world.height ? " …" : "");
-    grid_page(grid, (Rect){window.area.x, area.y, area.width - 2, 1}, &page, 0);
-    if (area.height > world.height + 1)
-        grid_text(grid, (Rect){window.area.x, window.area.y + world.height, area.width - 2, 1},
-                  STYLE_DIM, "o walked  > planned");
-    page_free(&page);
+    if (area.height > world.height)
+        grid_text(grid, (Rect){window.area.x, area.y + world.height, area.width - 1, 1}, STYLE_DIM,
+                  "@ agent  o walked  > planned");
 }

@@ -2,6 +2,7 @@
 
 #include "render/fields.h"
 #include "render/pieces.h"
+#include "render/report.h"
 #include "render/web/frames.h"
 #include "search/base/embed.h"
 #include "search/base/utf8.h"
@@ -68,6 +69,17 @@ static void add_notes(cJSON *json, const State *state, const Node *node)
     }
 }
 
+static void add_annex(cJSON *json, const State *state, NodeId id)
+{
+    Page page = {0};
+    Text text = {0};
+    report_annex(&page, state, id, FULL);
+    page_write(&page, false, &text);
+    add_text(json, "annex", text.length ? text.data : NULL);
+    page_free(&page);
+    text_free(&text);
+}
+
 /* What never changes, or is shown only as it is at the end. The rest is in the frames. */
 static void add_node(cJSON *json, const State *state, NodeId id)
 {
@@ -75,10 +87,13 @@ static void add_node(cJSON *json, const State *state, NodeId id)
     add_step(json, state, id);
     add_text(json, "answer", node->answer);
     add_notes(json, state, node);
+    add_annex(json, state, id);
     if (id == NODE_ROOT)
         return;
     json_add_integer(json, "parent", node->parent);
     json_add_string(json, "author", author_names[node->author]);
+    if (node->action)
+        json_add_string(json, "action", action_names[node->action]);
     if (node->label != LABEL_NONE)
         json_add_string(json, "label", label_names[node->label]);
     if (node->call)

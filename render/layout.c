@@ -5,6 +5,7 @@
 #include "render/teach/teach.h"
 
 enum { WIDE_WIDTH = 110, WIDE_HEIGHT = 28, FOOTER_ROWS = 2 };
+enum { LEAST_OUTLINE_WIDTH = 40, LEAST_CHART_WIDTH = 20 };
 
 /* A verifier's verdicts need room, and take the memories' for as long as those have no use. */
 static bool favours_answers(const State *state)
@@ -20,7 +21,7 @@ static Rect take_bottom(Rect *area, int height)
     return (Rect){area->x, area->y + area->height + 1, area->width, height};
 }
 
-static Layout lay_out_wide(Rect body, bool answers)
+static Layout lay_out_wide(Rect body, bool answers, bool charted)
 {
     int side = MIN_OF(MAX_OF(44, body.width * 3 / 8), 70), rows = body.height;
     Layout layout = {.divider = body.width - side - 1};
@@ -29,11 +30,12 @@ static Layout lay_out_wide(Rect body, bool answers)
     layout.tabs[TAB_EVENTS] = take_bottom(&left, rows / 10);
     layout.tabs[TAB_TRAJECTORY] = take_bottom(&left, rows / 5);
     layout.outline = left;
-    layout.tabs[TAB_ANSWERS] = take_bottom(&right, answers ? rows * 2 / 5 : rows / 10);
+    if (!charted)
+        layout.tabs[TAB_ANSWERS] = take_bottom(&right, answers ? rows * 2 / 5 : rows / 10);
     for (Kind kind = KIND_COUNT; !answers && kind--;)
         layout.memories[kind] = take_bottom(&right, rows / 8 + (rows >= 30));
     layout.tabs[TAB_WHY] = take_bottom(&right, rows / 5);
-    layout.tabs[TAB_STEP] = right;
+    *(charted ? &layout.chart : &layout.tabs[TAB_STEP]) = right;
     return layout;
 }
 
@@ -69,12 +71,16 @@ Layout layout_of(const View *view)
     bool narrow = screen_has_tabs(view), answers = favours_answers(view->shown);
     body.y += narrow && view->past;
     body.height -= !narrow || view->past;
-    Layout layout = narrow ? lay_out_narrow(body, view->tab, answers) : lay_out_wide(body, answers);
+    int chart = view->shown && view->shown->tree.nodes.count ? chart_width(view->shown) : 0;
+    if (!narrow)
+        return lay_out_wide(body, answers, chart);
 
+    Layout layout = lay_out_narrow(body, view->tab, answers);
     Rect *outline = &layout.outline;
-    int width =
-        view->shown && view->shown->tree.nodes.count ? chart_width(view->shown, *outline) : 0;
-    outline->width -= width;
-    layout.chart = (Rect){outline->width, outline->y, width, outline->height};
+    chart = MIN_OF(chart + 1, outline->width - LEAST_OUTLINE_WIDTH);
+    if (chart >= LEAST_CHART_WIDTH) {
+        outline->width -= chart;
+        layout.chart = (Rect){outline->width + 1, outline->y + 1, chart - 1, outline->height - 1};
+    }
     return layout;
 }

@@ -17,7 +17,7 @@
 /* Each pane has a rule, with its title, on the row above it. One of no height is not shown. */
 typedef struct {
     Rect outline, tabs[TAB_COUNT], memories[KIND_COUNT];
-    Rect chart;  /* a world, beside the outline; it has no rule */
+    Rect chart;  /* a world: in the step's place, or if narrow, beside the outline */
     int divider; /* the column between the two sides; 0 if there is one side */
 } Layout;
 

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 /* Deeper than this, a subtree is hoisted to the left edge, and the heading shows the way to it. */
-enum { LEVELS_SHOWN = 8, HOIST_STRIDE = 4, SHARE_FROM_WIDTH = 100 };
+enum { LEVELS_SHOWN = 8, NARROW_WIDTH = 56, SHARE_FROM_WIDTH = 100 };
 enum { FOLD_AUTOMATIC, FOLD_OPEN, FOLD_SHUT };
 
 const char *const motion_names[] = {"up",      "down",      "left", "right",  "previous", "next",
@@ -216,15 +216,15 @@ void outline_move(View *view, const State *state, int rows, Motion motion)
         outline_go(view, state, rows, id);
 }
 
-static void hoist(Outline *outline, Page *heading)
+static void hoist(Outline *outline, Page *heading, int width)
 {
     NodeList path = {0};
     tree_path(outline->tree, outline->view->cursor, &path);
-    size_t level = path.count <= LEVELS_SHOWN + 1 ? 0
-                                                  : (path.count - LEVELS_SHOWN + HOIST_STRIDE - 2) /
-                                                        HOIST_STRIDE * HOIST_STRIDE;
+    size_t shown = width < NARROW_WIDTH ? LEVELS_SHOWN / 2 : LEVELS_SHOWN, stride = shown / 2;
+    size_t level =
+        path.count <= shown + 1 ? 0 : (path.count - shown + stride - 2) / stride * stride;
     outline->sheet.top = path.at[level];
-    size_t from = level > HOIST_STRIDE ? level - HOIST_STRIDE : 0;
+    size_t from = level > stride ? level - stride : 0;
     for (size_t i = from; i < level; i++)
         page_addf(heading, STYLE_DIM, "%s#%u",
                   i > from ? " > "
@@ -297,11 +297,11 @@ static void draw_pending(Grid *grid, Rect area, const Outline *outline, const Pe
 bool outline_draw(Grid *grid, Rect area, const State *state, const View *view)
 {
     Outline outline = outline_new(state, view, area.height - 1);
-    outline.sheet.wide = grid->width >= SHARE_FROM_WIDTH && area.width >= SHARE_FROM_WIDTH * 2 / 3;
+    outline.sheet.wide = grid->width >= SHARE_FROM_WIDTH;
     Page heading = {0};
     page_add(&heading, STYLE_PLAIN, " ");
     columns_add_heading(&heading, &outline.sheet);
-    hoist(&outline, &heading);
+    hoist(&outline, &heading, area.width);
     if (state->focus != NODE_ROOT)
         page_addf(&heading, STYLE_USER, "  only #%u", state->focus);
     if (view->filter)

@@ -142,10 +142,10 @@ char node_mark(const State *state, const Node *node, Style *style)
 const char *node_closure(const Node *node)
 {
     static const char *const prunes[] = {
-        [PRUNE_USER] = "pruned by you",       [PRUNE_SCORER] = "pruned for its score",
-        [PRUNE_FALLACY] = "a known fallacy",  [PRUNE_RULE] = "pruned by a rule",
-        [PRUNE_TWIN] = "a repeated state",    [PRUNE_BEAM] = "outside the beam",
-        [PRUNE_STALE] = "the goal has moved",
+        [PRUNE_USER] = "pruned by you",      [PRUNE_SCORER] = "pruned for its score",
+        [PRUNE_FALLACY] = "a known fallacy", [PRUNE_RULE] = "pruned by a rule",
+        [PRUNE_TWIN] = "a repeated state",   [PRUNE_BEAM] = "outside the beam",
+        [PRUNE_STALE] = "out of date",
     };
     for (PruneReason by = 0; by < PRUNE_REASON_COUNT; by++)
         if (node_pruned_by(node, by))

@@ -132,7 +132,7 @@ static void add_vote(Page *page, const Event *vote, Size size)
 static void add_commit(Page *page, const Event *commit, Size size)
 {
     page->clip = size == BRIEF;
-    page_addf(page, STYLE_BEST, "took #%u", commit->node);
+    page_addf(page, STYLE_BEST, "went to #%u", commit->node);
     page_addf(page, STYLE_PLAIN, ": %s\n", commit->reason);
 }
 
@@ -140,9 +140,9 @@ static void add_commit(Page *page, const Event *commit, Size size)
 static void add_debate(Page *page, const State *state, const Event *first, const Event *last,
                        Size size)
 {
-    if (size == FULL)
-        page_addf(page, STYLE_TITLE, "%sThe step after #%u\n", page->glyphs.count ? "\n" : "",
-                  first->node);
+    page_add(page, STYLE_PLAIN, size == FULL && page->glyphs.count ? "\n" : "");
+    if (size == FULL && first->type != EVENT_COMMIT)
+        page_addf(page, STYLE_TITLE, "The step after #%u\n", first->node);
     if (size == BRIEF && last->type == EVENT_COMMIT)
         add_commit(page, last, size);
     for (const Event *event = first; event <= last; event++) {
@@ -161,14 +161,14 @@ void report_debates(Page *page, const State *state, Size size)
     const Event *first = NULL, *last = NULL;
     for (size_t i = events->count; i-- && !(size == BRIEF && page->glyphs.count);) {
         const Event *event = &events->at[i];
-        if (event->type == EVENT_COMMIT && first)
+        if (event->type == EVENT_COMMIT && last)
             add_debate(page, state, first, last, size);
         if (event->type == EVENT_COMMIT)
             first = last = NULL;
-        if (event->type >= EVENT_PLAN && event->type <= EVENT_COMMIT)
+        if (event->type >= EVENT_PLAN && event->type <= EVENT_COMMIT) {
             last = last ? last : event;
-        if (event->type == EVENT_PLAN)
             first = event;
+        }
     }
     if (first && !(size == BRIEF && page->glyphs.count))
         add_debate(page, state, first, last, size);

@@ -126,7 +126,8 @@ static void warn_of_failures(Page *page, const State *state, Role role)
         if (note->type != NOTE_ERROR ||
             string_index((const char *[]){"server", "manager", "corpus", NULL}, note->source) >= 0)
             continue;
-        if (string_equal(note->source, role_names[ROLE_POLICY]) == (role == ROLE_POLICY)) {
+        int named = string_index(role_names, note->source);
+        if ((named < 0 ? ROLE_SCORER : (Role)named) == role) {
             failures++;
             last = note;
         }
@@ -142,6 +143,11 @@ void report_warnings(Page *page, const State *state)
     size_t rejected = 0, scored = 0;
     warn_of_failures(page, state, ROLE_POLICY);
     warn_of_failures(page, state, ROLE_SCORER);
+    warn_of_failures(page, state, ROLE_VERIFIER);
+    if (!state->tree.answers.count &&
+        !(state->options.actions & (1 << ACTION_STEP | 1 << ACTION_FINISH | 1 << ACTION_STREAM)))
+        page_add(page, STYLE_BAD,
+                 "only step, finish and stream can reach an answer; add one to `actions`\n");
     VEC_EACH(note, &state->tree.notes)
         if (note->type == NOTE_ERROR && string_equal(note->source, RULE_SOURCE))
             page_addf(page, STYLE_BAD, "%s\n", note->reason);

@@ -109,15 +109,16 @@ static void add_verdict(Page *page, const State *state, NodeId id)
 
 static void add_legend(Page *page, const State *state, NodeId id)
 {
+    page_addf(page, STYLE_DIM, "\nUCT = Q + U + MEM + OPEN%s\n",
+              state->options.reflection > 0 ? " + REFL" : "");
     page_add(page, STYLE_DIM,
-             "\nUCT = Q + U + MEM + OPEN\n"
              "Q     the mean reward; * marks a score that stands in until the first visit\n"
              "U     c * sqrt(ln N(parent) / N), the bonus for having been tried little\n"
              "MEM   the bias from the memory entries that matched the step\n"
              "OPEN  virtual loss: rollouts in flight count as visits that earned 0\n");
     if (state->options.reflection > 0)
         page_addf(page, STYLE_DIM,
-                  "REFL  also added: -%g * LOSS, the mean by which its siblings' Q is higher\n",
+                  "REFL  -%g * LOSS, which is the mean by which its siblings' Q is higher\n",
                   state->options.reflection);
     if (id == NODE_ROOT || tree_node(&state->tree, id)->closed)
         return;

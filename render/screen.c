@@ -173,6 +173,20 @@ static void draw_memory(Grid *grid, Rect pane, const State *state, const View *v
     page_free(&page);
 }
 
+static void draw_chart(Grid *grid, const Layout *layout, const State *state, const View *view)
+{
+    Rect pane = layout->chart;
+    Page title = {0};
+    chart_add_title(&title, state);
+    draw_rule(grid, pane, &title);
+    chart_draw(grid, pane, state, view->cursor);
+    if (!layout->divider) {
+        grid_fill(grid, (Rect){pane.x - 1, pane.y - 1, 1, 1}, U'┌', STYLE_RULE);
+        grid_fill(grid, (Rect){pane.x - 1, pane.y, 1, pane.height}, U'│', STYLE_RULE);
+    }
+    page_free(&title);
+}
+
 /* Joins each rule that meets the divider to it. */
 static void draw_divider(Grid *grid, int x, int bottom)
 {
@@ -198,7 +212,7 @@ static void draw_panes(Grid *grid, const State *state, const View *view)
     if (!state->rollouts && state->tree.nodes.count == 1)
         draw_welcome(grid, layout.outline, view);
     if (layout.chart.width)
-        chart_draw(grid, layout.chart, state, view->cursor);
+        draw_chart(grid, &layout, state, view);
     for (Tab tab = 0; tab < TAB_COUNT; tab++) {
         Page title = {0};
         if (!layout.tabs[tab].height)
@@ -214,7 +228,7 @@ static void draw_panes(Grid *grid, const State *state, const View *view)
     if (layout.divider)
         draw_divider(grid, layout.divider, layout_bottom(view) - 1);
     if (view->history && (view->past || (layout.divider && state->rollouts)))
-        timeline_draw(grid, (Rect){0, 1, layout.outline.width + layout.chart.width, 1}, view);
+        timeline_draw(grid, (Rect){0, 1, layout.divider ? layout.divider : view->width, 1}, view);
     int under = layout.outline.y + layout.outline.height;
     if (more && under < layout_bottom(view))
         draw_aside(grid, layout.outline, under, "↓ more");

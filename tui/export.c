@@ -35,6 +35,10 @@ static void write_text(Text *text, const Exported *what)
     page_add(&page, STYLE_TITLE, "\nAnswers\n");
     report_answers(&page, state, FULL);
     page_end_line(&page);
+    if (state->annex.round) {
+        report_debates(&page, state, FULL);
+        page_end_line(&page);
+    }
     report_memory(&page, state);
     page_write(&page, what->ascii, text);
     page_free(&page);

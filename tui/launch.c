@@ -283,6 +283,9 @@ static bool resume(App *app, const Invocation *invocation, State *state, Error *
     PassageList evidence = posing_evidence(state);
     ok = ok && (!worded || open_library(app, invocation, &options, &evidence, error));
     VEC_FREE(&evidence);
+    if (worded && !app->preferences.corpus && posing_used_corpus(state))
+        text_addf(&app->notice, "%sthis search drew on a corpus; name it again with --corpus",
+                  app->notice.length ? "; " : "");
     app->banking.inherited = (EntryId)state->memory.entries.count;
     return ok && (!worded || open_models(app, &options, false, error)) &&
            banking_stock(app, state_problem(state), &options, worded, error) &&

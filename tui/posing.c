@@ -86,3 +86,11 @@ PassageList posing_evidence(const State *state)
     }
     return evidence;
 }
+
+bool posing_used_corpus(const State *state)
+{
+    VEC_EACH(event, &state->annex.events)
+        if (event->type == EVENT_PASSAGE && !string_starts(event->name, "evidence "))
+            return true;
+    return false;
+}

@@ -17,3 +17,5 @@ bool posing_index(const PassageList *evidence, const char *path, Library **libra
 
 /* The evidence that a session recorded with its problem. Free only the list: the text is lent. */
 PassageList posing_evidence(const State *state);
+
+bool posing_used_corpus(const State *state); /* it has a passage that is not of that evidence */

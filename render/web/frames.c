@@ -19,6 +19,7 @@ typedef struct {
     Row *shown;        /* each node as the frames so far leave it */
     cJSON *tally;      /* and the answers */
     size_t marks;      /* how many have been written */
+    bool moved;        /* the search has committed since the last frame, and any node may differ */
     NodeList nodes;    /* those that events have named since the last frame */
     EntryList entries; /* likewise */
 } Film;
@@ -35,6 +36,7 @@ static bool are_level(const State *a, const State *b)
            a->tree.nodes.count == b->tree.nodes.count &&
            a->tree.notes.count == b->tree.notes.count &&
            a->ledger.papers.count == b->ledger.papers.count &&
+           a->annex.events.count == b->annex.events.count &&
            a->memory.entries.count == b->memory.entries.count && a->undo.count == b->undo.count &&
            a->redo.count == b->redo.count && string_equal(last_edit(a), last_edit(b));
 }
@@ -181,7 +183,8 @@ static void add_frame(Film *film, const State *state, const Event *cause, size_t
     }
     json_add_integer(frame, "notes", (int64_t)state->tree.notes.count);
     json_add_integer(frame, "best", best_line_end(state));
-    add_nodes(frame, film, state, last || !rollout);
+    add_nodes(frame, film, state, last || !rollout || film->moved);
+    film->moved = false;
     add_entries(frame, film, state);
     add_answers(frame, film, state);
     add_marks(frame, film, position);
@@ -194,6 +197,7 @@ static void note_names(Film *film, const Event *event)
 {
     if (!film->nodes.count || film->nodes.at[film->nodes.count - 1] != event->node)
         VEC_PUSH(&film->nodes, event->node);
+    film->moved |= event->type == EVENT_COMMIT;
     if (event->entry)
         VEC_PUSH(&film->entries, event->entry);
 }

@@ -214,13 +214,14 @@ function drawDetails(node) {
     const cues = search.cues.filter(cue => cue.call === node.call);
     const place = node === root ? 'the problem' : `depth ${node.depth}`;
     section(
-        'details', dotted(`#${node.id}`, place, AUTHORS[node.author], closure),
+        'details', dotted(`#${node.id}`, place, AUTHORS[node.author], node.action, closure),
         make('p', '', node.text),
         node.raw && make('details', '', make('summary', '', 'As written'), make('p', '', node.raw)),
         make('p', 'dim',
              dotted(`N ${figure(visits, 0)}`, `Q ${figure(value)}`, `PRM ${figure(score)}`)),
         node.answer && make('p', '', 'Answer: ', make('b', '', node.answer)),
         node.label && make('p', LABEL_STYLES[node.label], `Labelled ${node.label}`),
+        node.annex && make('p', 'dim', node.annex),
         notes.map(noteItem), cues.map(cue => entryItem(entries[cue.entry - 1], 'in its prompt')));
 }
 

@@ -118,7 +118,7 @@ typedef enum {
     PRUNE_TWIN,    /* the same state is in the tree already */
     PRUNE_RULE,    /* it matches an entry that a person wrote, or one from a bank */
     PRUNE_BEAM,    /* others of its depth scored better */
-    PRUNE_STALE,   /* it was planned before the world changed */
+    PRUNE_STALE,   /* the world has changed since, or it turned out to be the model's thinking */
     PRUNE_REASON_COUNT
 } PruneReason;
 
@@ -206,6 +206,8 @@ typedef struct {
         Figures given;
         Label label;
         bool taught;    /* of an unmatch: the node was the entry's evidence, and not its hit */
+        bool partial;   /* of a score: it is one of several that a scorer will weigh, and no opinion
+                           yet */
         int64_t number; /* of a breakpoint */
         struct {
             PruneReason by;

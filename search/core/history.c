@@ -7,7 +7,7 @@ const char *const mark_names[] = {"answer", "leader", "prune", "error", NULL};
 static bool ends_a_moment(const Event *event)
 {
     return event_is_move(event) || event->type == EVENT_START || event->type == EVENT_EDIT ||
-           event->type == EVENT_UNDO || event->type == EVENT_REDO;
+           event->type == EVENT_COMMIT || event->type == EVENT_UNDO || event->type == EVENT_REDO;
 }
 
 /* What follows from a moment at once is part of it: the lessons of a backup, the events of an edit,
@@ -34,6 +34,10 @@ static bool prolongs_a_moment(const History *history, const Event *event)
     case EVENT_BREAK:
     case EVENT_UNBREAK:
         return !event->redoable;
+    case EVENT_WORLD:
+        return true;
+    case EVENT_PASSAGE:
+        return event->node == NODE_ROOT;
     case EVENT_NODE:
         return event->made.author != AUTHOR_SEARCH;
     case EVENT_ANSWER:

@@ -48,7 +48,7 @@ const Option option_table[] = {
     {"transpositions", CHOICE(transpositions, switches), "on",
      "close a puzzle state that the tree has already reached another way"},
     {"near-miss", CHOICE(near_miss, switches), "off",
-     "a puzzle's wrong ending earns its nearness to the target, as 18/24 for 18 or 32, and not 0"},
+     "in a built-in domain, a rollout that fails earns its nearness to the target, and not 0"},
 
     {"actions", CHOICES(actions, action_names), "step",
      "what an expansion asks of the model; stream takes a whole continuation, step by step"},

@@ -73,7 +73,7 @@ const Schema schemas[EVENT_TYPE_COUNT] = {
     [EVENT_REPEAT]   = {"repeat",   {NODE, MAY("call", call, CALL)}},
     [EVENT_SCORE]    = {"score",    {NODE, MUST("scorer", name, TEXT), MAY("score", value, SCORE),
                                      MAY("reason", reason, TEXT), MAY("call", call, CALL),
-                                     UNDOABLE}},
+                                     MAY("partial", partial, FLAG), UNDOABLE}},
     [EVENT_ERROR]    = {"error",    {NODE, MUST("source", name, TEXT), REASON,
                                      MAY("call", call, CALL)}},
     [EVENT_REWARD]   = {"reward",   {NODE, MUST("reward", value, SCORE)}},

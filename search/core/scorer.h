@@ -7,6 +7,7 @@
 typedef struct {
     Score value; /* SCORE_NONE for no opinion */
     Text reason;
+    bool partial; /* it is only one reply of many */
     bool certain; /* the verdict is beyond doubt and needs no context */
     /* The pattern that weighed most, if the scorer knows the domain's: its key and its name. */
     uint64_t pattern;

@@ -24,7 +24,7 @@ static void dump_node(const Tree *tree, const Node *node, Text *text)
     if (given)
         text_addf(text, "  given %a %a %a\n", given->visits, given->value, given->score);
     for (const Note *note = note_last(tree, node); note; note = note_previous(tree, note))
-        text_addf(text, "  note %d %s %d entry %u: %s\n", (int)note->type, or_dash(note->source),
+        text_addf(text, "  note %d %s %d entry %u: %s\n", note->type, or_dash(note->source),
                   note->value, note->entry, or_dash(note->reason));
 }
 

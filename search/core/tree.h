@@ -48,7 +48,8 @@ typedef enum { NOTE_SCORE, NOTE_ERROR, NOTE_MATCH, NOTE_TAUGHT, NOTE_LABEL } Not
  * matched it or one that it taught. */
 typedef struct {
     const char *source, *reason; /* of a score or an error; a score may have no reason */
-    NoteType type;
+    uint8_t type;                /* a NoteType */
+    bool partial;                /* as its event has it */
     Score value;
     EntryId entry;
     uint32_t previous;

@@ -107,7 +107,8 @@ static void add_note(Tree *tree, NoteType type, const Event *event)
     Node *node = node_at(tree, event->node);
     VEC_PUSH(&tree->notes, (Note){.source = event->name,
                                   .reason = event->reason,
-                                  .type = type,
+                                  .type = (uint8_t)type,
+                                  .partial = type == NOTE_SCORE && event->partial,
                                   .value = event->value,
                                   .entry = event->entry,
                                   .previous = node->last_note});
@@ -156,7 +157,7 @@ static void update_score(const Tree *tree, Node *node)
     if (node->score != SCORE_NONE)
         return;
     for (const Note *note = note_last(tree, node); note; note = note_previous(tree, note))
-        if (note->type == NOTE_SCORE && !string_equal(note->source, USER_SCORER))
+        if (note->type == NOTE_SCORE && !note->partial && !string_equal(note->source, USER_SCORER))
             node->score = score_least(node->score, note->value);
 }
 

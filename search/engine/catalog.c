@@ -37,8 +37,9 @@ static const Scorer *scorer_find(const char *name, size_t length, Error *error)
 static bool scorers_add(Scorers *scorers, const Scorer *scorer, const Domain *domain, Error *error)
 {
     if (domain && scorer->ask && !domain->ask)
-        return fail(error, "the %s scorer needs a model, and a puzzle has none without --model",
-                    scorer->name);
+        return fail(error, "the %s scorer needs a model, and %s", scorer->name,
+                    domain->sort == IN_WORLDS ? "a world has none"
+                                              : "a puzzle has none without --model");
     if (domain && !(scorer->suits & domain->sort))
         return fail(error, "the %s scorer %s score puzzles", scorer->name,
                     scorer->suits == IN_PUZZLES ? "can only" : "cannot");
@@ -83,6 +84,9 @@ bool settings_add(SettingList *list, const Domain *domain, Setting setting, Erro
         return fail(error, "%s=%s is only for problems in words", setting.name, setting.value);
     if (domain && domain->sort == IN_WORLDS && scratch.selection == SELECTION_BEAM)
         return fail(error, "a beam search backs nothing up, so it could never commit to a step");
+    if (domain && domain->sort == IN_WORLDS && string_equal(setting.name, "commit") &&
+        !scratch.commit)
+        return fail(error, "in a world, commit must be at least 1, or no step would ever be taken");
     if (scratch.method)
         return method_add(list, domain, scratch.method, error);
     VEC_PUSH(list, setting);

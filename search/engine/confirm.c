@@ -51,14 +51,18 @@ static void ask_to_finish(Engine *engine, Job *job, ChatRequest *request)
 static void take_finish(Engine *engine, Job *job, const ChatReply *reply, const Error *failure)
 {
     Text completion = {0}, answer = {0};
-    if (failure) {
-        emit(engine, (Event){EVENT_ERROR, .node = job->node, .call = job->call,
-                             .name = role_names[job->type->role], .reason = failure->message});
-    } else {
+    if (!failure) {
         const char *content = text_string(&reply->content);
         words_add_line(&completion, content, COMPLETION_BYTES);
         (reply->outcome == CHAT_TRUNCATED ? answer_declared : answer_extract)(content, &answer);
     }
+    if (!answer.length)
+        emit(engine, (Event){EVENT_ERROR, .node = job->node, .call = job->call,
+                             .name = role_names[job->type->role],
+                             .reason = failure ? failure->message
+                                       : completion.length
+                                           ? "the reply reached no answer within finish-tokens"
+                                           : "the reply was empty"});
     bool agrees = answer.length &&
                   engine->domain->same_answer(answer.data, node_of(engine, job->node)->answer);
     emit(engine,
@@ -95,7 +99,7 @@ void confirm_answer(Engine *engine, NodeId id, RolloutId rollout)
         return;
 
     Score reward = tree_least_score(&state->tree, id);
-    if (samples)
+    if (answered > 1)
         reward = score_least(reward, score_from_real((double)agreed / (double)answered));
     emit(engine, (Event){EVENT_REWARD, .node = id,
                          .value = reward != SCORE_NONE ? reward : votes_share(state, id)});

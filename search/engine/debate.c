@@ -49,12 +49,22 @@ static NodeId best_by_mean(const Engine *engine, NodeId parent)
     return best;
 }
 
+static NodeId step_onto_goal(const Engine *engine, NodeId parent)
+{
+    CHILD_EACH(child, &engine->state.tree, parent)
+        if (node_of(engine, child)->end == END_PLANNED && can_be_taken(engine, child))
+            return child;
+    return NODE_NONE;
+}
+
 bool debate_is_due(const Engine *engine)
 {
     const State *state = &engine->state;
     NodeId start = state_start(state);
     if (engine->goal.first || tree_inherited_prunes(&state->tree, start))
         return false;
+    if (step_onto_goal(engine, start) != NODE_NONE)
+        return true;
     if (node_of(engine, start)->closed)
         return engine->domain->act ? best_by_mean(engine, start) != NODE_NONE
                                    : start != state->focus;
@@ -280,20 +290,28 @@ static void count_votes(Engine *engine, const Round *round)
     free(reason);
 }
 
+/* Returns whether there was nothing to debate. */
+static bool commit_unopposed(Engine *engine, NodeId start)
+{
+    if (step_onto_goal(engine, start) != NODE_NONE)
+        commit(engine, step_onto_goal(engine, start), "it reaches the goal");
+    else if (!node_of(engine, start)->closed)
+        return false;
+    else if (engine->domain->act)
+        commit(engine, best_by_mean(engine, start), "it is the best, and all else has been tried");
+    else
+        commit(engine, node_of(engine, start)->parent, "nothing was left to try below");
+    return true;
+}
+
 bool debate_advance(Engine *engine)
 {
     NodeId start = state_start(&engine->state);
     uint32_t agents = (uint32_t)engine->state.options.agents;
     if (jobs_include(engine, &ballot_job))
         return false;
-    if (node_of(engine, start)->closed) {
-        if (engine->domain->act)
-            commit(engine, best_by_mean(engine, start),
-                   "it is the best, and all else has been tried");
-        else
-            commit(engine, node_of(engine, start)->parent, "nothing was left to try below");
+    if (commit_unopposed(engine, start))
         return true;
-    }
 
     Round round = round_of(engine);
     for (uint32_t agent = 1; !round.planned && agent <= agents; agent++)

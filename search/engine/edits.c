@@ -114,7 +114,7 @@ bool edit_restore(Engine *engine, const Command *command, Text *report, Error *e
         return fail(error, "#%u is not pruned", id);
     if (node_pruned_by(node_of(engine, above), PRUNE_STALE) &&
         !node_pruned_by(node_of(engine, above), PRUNE_USER))
-        return fail(error, "#%u was planned for a world that has changed since", above);
+        return fail(error, "#%u is out of date, and cannot be restored", above);
     if (above != id)
         return fail(error, "#%u is under the pruned #%u; `restore %u` puts both back", id, above,
                     above);
@@ -153,7 +153,11 @@ bool edit_only(Engine *engine, const Command *command, Text *report, Error *erro
         }
     }
     walks_abandon_outside(engine, id);
-    if (id == NODE_ROOT)
+    if (state_start(&engine->state) != id)
+        text_addf(report,
+                  "the search has committed to #%u, and goes on from there; prune it to go back",
+                  state_start(&engine->state));
+    else if (id == NODE_ROOT)
         text_add(report, "the search starts from the root again; what was pruned stays so");
     else
         text_addf(report, "searching only under #%u; pruned %u other branch%s", id, pruned,

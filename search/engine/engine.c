@@ -294,7 +294,6 @@ void engine_free(Engine *engine)
     VEC_EACH(walk, &engine->walks)
         VEC_FREE(&walk->tips);
     VEC_FREE(&engine->walks);
-    map_free(&engine->contrasted);
     map_free(&engine->firsts);
     map_free(&engine->grafted);
     map_free(&engine->looked_up);

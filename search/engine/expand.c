@@ -8,10 +8,22 @@ NodeId answer_class(const Engine *engine, const char *answer)
     return domain_answer_class(engine->domain, &engine->state.tree, answer);
 }
 
+/* Nothing may branch from a finish, so its steps are kept apart from others in the same words. */
+static NodeId find_same(const Engine *engine, NodeId parent, const Step *step, Action action)
+{
+    CHILD_EACH(child, &engine->state.tree, parent) {
+        const Node *node = node_of(engine, child);
+        if (node->key == step->key &&
+            (step->end != END_NONE || (node->action == ACTION_FINISH) == (action == ACTION_FINISH)))
+            return child;
+    }
+    return NODE_NONE;
+}
+
 /* Returns the node that stands for the step, which may be an old one. */
 NodeId expand_add(Engine *engine, const Job *job, NodeId parent, const Step *step)
 {
-    NodeId id = tree_child_with_key(&engine->state.tree, parent, step->key);
+    NodeId id = find_same(engine, parent, step, job->action);
     if (id != NODE_NONE) {
         emit(engine, (Event){EVENT_REPEAT, .node = id, .call = job->call});
         recall_repeat(engine, id);
@@ -136,7 +148,7 @@ void expand_ask(Engine *engine, Walk *walk, const EntryList *offered)
 
 void expand_begin(Engine *engine, Walk *walk)
 {
-    walk->echoed = false;
+    walk->echo = NODE_ROOT;
     if (engine->domain->ask) {
         if (!borrow_cues(engine, walk))
             expand_ask(engine, walk, &(EntryList){0});

@@ -78,6 +78,9 @@ bool goal_set(Engine *engine, const Command *command, Error *error)
         .since = clock_ms(),
         .ms_before = goal_ms(engine),
     };
+    if (to_budget && engine->lost && engine->state.rollouts == engine->state.options.rollouts)
+        engine->goal.last = engine->state.rollouts + engine->lost;
+    engine->lost = 0;
     post(engine, (Message){.type = MESSAGE_STATUS});
     if (command->type == COMMAND_RATE)
         rate_path(engine, command->node);

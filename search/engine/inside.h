@@ -34,7 +34,7 @@ typedef struct {
     bool retried;  /* it is expanding this node a second time */
     bool brief;    /* it ends after one expansion */
     bool on_line;  /* it is following one of the lines in `tips` */
-    bool echoed;   /* a reply there came to an answer that the tree has already */
+    NodeId echo;   /* an old answer that a reply there came to again; the root if none did */
     NodeList tips; /* the ends of the lines that its replies have streamed */
     Random random;
 } Walk;
@@ -62,6 +62,7 @@ struct Job {
     const char *draft;    /* see Question; it is in the arena */
     PassageList passages; /* likewise shown */
     bool streams;         /* its reply runs on for many steps: */
+    bool thought;         /* whether it has had any thinking so far, */
     Reading reading;      /* how far it has been read, */
     NodeId tip;           /* and its latest step. For other jobs, a second step that is shown. */
     uint32_t agent;
@@ -112,12 +113,12 @@ struct Engine {
     Goal goal;
     int64_t speed, due; /* phases a second, and when by the clock the next may start */
     VEC(Walk) walks;
-    size_t turn;    /* whose turn it is among them */
-    Map firsts;     /* from a puzzle's state to the node that reached it first */
-    Map contrasted; /* the steps that the model has been asked to draw a lesson from */
-    Map grafted;    /* from another tool's ids to ours */
+    size_t turn; /* whose turn it is among them */
+    Map firsts;  /* from a puzzle's state to the node that reached it first */
+    Map grafted; /* from another tool's ids to ours */
     Breaks breaks;
-    bool tidy; /* what an earlier process left open has been closed */
+    bool tidy;      /* what an earlier process left open has been closed: */
+    RolloutId lost; /* so many rollouts, which the next `run` makes up for if they were the last */
 
     VEC(Rule) rules;
     Librarian *librarian; /* NULL until the bank is first asked */

@@ -6,7 +6,7 @@
 #define CHAINS {"selection", "chains"}, {"branch", "1"}, {"max-expansions", "0"}
 #define STREAMS {"actions", "stream"}, {"depth", "40"}, {"settle", "0"}
 #define SAMPLED {"prm", "none"}, FORGETFUL, {"c", "2"}, {"depth", "5"}, {"branch", "3"}, \
-                {"max-expansions", "1"}, {"reward-samples", "3"}, {"settle", "0"}
+                {"max-expansions", "1"}, {"reward-samples", "3"}, {"rollouts", "16"}, {"settle", "0"}
 
 const Method method_table[] = {
     {"prism", "PRISM-MCTS: scored steps, and the Heuristics and Fallacies memories", IN_ANY, {
@@ -32,7 +32,7 @@ const Method method_table[] = {
     {"tot", "Tree of Thoughts: a beam of the best-scored steps at each depth", IN_WORDS | IN_PUZZLES, {
         {IN_ANY, SETTINGS({"prm", "auto"}, FORGETFUL, {"selection", "beam"}, {"max-expansions", "1"})},
         {IN_WORDS, SETTINGS({"choose", "best"}, {"rollouts", "30"})},
-        {IN_PUZZLES, SETTINGS({"beam", "5"}, {"branch", "8"})}}},
+        {IN_PUZZLES, SETTINGS({"beam", "5"}, {"branch", "64"})}}},
     {"best-of-n", "many chains, of which the best-scored wins", IN_WORDS | IN_PUZZLES, {
         {IN_ANY, SETTINGS({"prm", "auto"}, FORGETFUL, CHAINS)},
         {IN_WORDS, SETTINGS(STREAMS, {"choose", "best"})}}},

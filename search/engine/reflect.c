@@ -97,15 +97,20 @@ static void take_contrast(Engine *engine, Job *job, const ChatReply *reply, cons
 
 static const JobType contrast_job = {ROLE_MEMORY, ask_for_contrast, heard_contrast, take_contrast};
 
+/* Each step is asked about once, whatever comes of it. */
 static bool was_contrasted(const Engine *engine, NodeId id)
 {
     const Tree *tree = &engine->state.tree;
     for (const Note *note = note_last(tree, tree_node(tree, id)); note;
          note = note_previous(tree, note))
-        if (note->type == NOTE_TAUGHT &&
-            memory_entry(&engine->state.memory, note->entry)->origin == ORIGIN_REFLECTION)
+        if (string_equal(note->source, "manager") ||
+            (note->type == NOTE_TAUGHT &&
+             memory_entry(&engine->state.memory, note->entry)->origin == ORIGIN_REFLECTION))
             return true;
-    return map_get(&engine->contrasted, id);
+    VEC_EACH(job, &engine->jobs)
+        if ((*job)->type == &contrast_job && (*job)->node == id)
+            return true;
+    return false;
 }
 
 static NodeId best_sibling(const Engine *engine, NodeId id)
@@ -140,6 +145,5 @@ void reflect_on_losses(Engine *engine, NodeId end)
     }
     if (worst == NODE_NONE)
         return;
-    map_put(&engine->contrasted, worst, 1);
     jobs_add(engine, (Job){&contrast_job, .node = worst, .tip = best_sibling(engine, worst)});
 }

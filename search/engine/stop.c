@@ -84,6 +84,14 @@ static bool stop_exhausted(Engine *engine)
     return stop(engine, STOP_EXHAUSTED, "no solution");
 }
 
+static bool stop_walking(Engine *engine, const Node *last)
+{
+    if (last->end == END_SOLVED)
+        return stop(engine, STOP_SETTLED, "solved");
+    return stop(engine, STOP_EXHAUSTED, "the goal was not reached in %u step%s", last->depth,
+                plural(last->depth));
+}
+
 /* `score NODE` ends by saying what it found. */
 static bool stop_rated(Engine *engine)
 {
@@ -124,8 +132,7 @@ bool stop_if_done(Engine *engine)
     if (!exhausted && goal_has_rollouts_left(engine))
         return false;
     if (exhausted && engine->domain->act && start == engine->state.annex.base)
-        return stop(engine, STOP_EXHAUSTED, "the goal was not reached in %u steps",
-                    node_of(engine, start)->depth);
+        return stop_walking(engine, node_of(engine, start));
     if (exhausted && start != NODE_ROOT)
         return stop(engine, STOP_EXHAUSTED, "nothing is left to try under #%u%s", start,
                     start == engine->state.focus ? "; `only 0` widens the search again" : "");

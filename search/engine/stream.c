@@ -13,8 +13,22 @@ static bool is_at_an_end(const Engine *engine, const Job *job)
            tree_inherited_prunes(&engine->state.tree, job->tip);
 }
 
+/* A lone </think> shows that all before it was thinking, and no part of the solution. */
+static void take_back_thinking(Engine *engine, Job *job)
+{
+    NodeId first = job->tip;
+    while (first != job->node && node_of(engine, node_of(engine, first)->parent)->call == job->call)
+        first = node_of(engine, first)->parent;
+    if (node_of(engine, first)->call == job->call)
+        emit(engine, (Event){EVENT_PRUNE, .node = first, .prune.by = PRUNE_STALE});
+    job->reading.offset = 0;
+}
+
 bool stream_hear(Engine *engine, Job *job, const ChatReply *so_far)
 {
+    if (job->reading.offset && !job->thought && so_far->reasoning.length)
+        take_back_thinking(engine, job);
+    job->thought = so_far->reasoning.length;
     if (!job->reading.offset)
         job->tip = job->node;
     for (bool more = true; more && !is_at_an_end(engine, job);) {
@@ -58,6 +72,6 @@ bool stream_finish(Engine *engine, Job *job, const ChatReply *reply)
     if (tip->rollout == walk->id)
         VEC_PUSH(&walk->tips, job->tip);
     else
-        walk->echoed |= tip->answer != NULL;
+        walk->echo = tip->answer ? job->tip : walk->echo;
     return true;
 }

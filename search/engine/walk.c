@@ -122,7 +122,8 @@ static NodeId best_untried(const Engine *engine, Walk *walk, bool pruned)
     CHILD_EACH(child, &engine->state.tree, walk->node) {
         const Node *node = node_of(engine, child);
         bool enterable = node->evaluated && (!node->closed || node->rollout == walk->id);
-        bool untried = enterable && !node->visits && !node->load;
+        bool untried = enterable && !node->visits && !node->load &&
+                       !tree_is_within(&engine->state.tree, walk->echo, child);
         if ((!untried && step_on_line(engine, walk, child) == NODE_NONE) ||
             (node->prunes != 0) != pruned || node->prunes & (1U << PRUNE_USER | 1U << PRUNE_STALE))
             continue;
@@ -142,7 +143,7 @@ static void descend(Engine *engine, Walk *walk)
     NodeId next = walk->on_line ? step_on_line(engine, walk, walk->node) : NODE_NONE;
     if (next == NODE_NONE || node_pruned_by(node_of(engine, next), PRUNE_USER))
         next = best_untried(engine, walk, false);
-    if (next == NODE_NONE && walk->echoed) {
+    if (next == NODE_NONE && walk->echo) {
         walk_end(engine, walk, (Event){EVENT_ABANDON, .reason = "it repeated an earlier solution"});
         return;
     }
@@ -259,6 +260,7 @@ void walks_tidy(Engine *engine)
         if (ledger_call(&state->ledger, call)->open)
             emit(engine, (Event){EVENT_REPLY, .call = call,
                                  .paper = {.outcome = REPLY_CANCELLED, .ms = state->ms}});
+    engine->lost = (RolloutId)state->open.count;
     while (state->open.count)
         emit(engine, (Event){EVENT_ABANDON, .rollout = state->open.at[0].id,
                              .node = state->open.at[0].node, .reason = "the session was resumed"});

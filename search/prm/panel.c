@@ -36,7 +36,7 @@ static void record_score(const Panel *panel, NodeId id, const char *source, Call
 {
     panel->record(panel->context,
                   (Event){EVENT_SCORE, .node = id, .call = call, .name = source,
-                          .value = opinion->value,
+                          .value = opinion->value, .partial = opinion->partial,
                           .reason = opinion->reason.length ? opinion->reason.data : NULL});
 }
 
@@ -50,7 +50,7 @@ static void record_error(const Panel *panel, NodeId id, const char *source, Call
 /* Keeps the lesser of two opinions in `least`, and frees the other. */
 static void keep_least(Opinion *least, Opinion *opinion)
 {
-    if (score_least(least->value, opinion->value) != least->value) {
+    if (!opinion->partial && score_least(least->value, opinion->value) != least->value) {
         Opinion other = *least;
         *least = *opinion;
         *opinion = other;
@@ -141,7 +141,7 @@ void panel_hear(Panel *panel, const Query *query, CallId call, const ChatReply *
 {
     const Scorer *scorer = query->scorer;
     const char *source = scorer->wants ? scorer->part(panel->state, query->shown) : scorer->name;
-    Opinion opinion = {.value = SCORE_NONE};
+    Opinion opinion = {.value = SCORE_NONE, .partial = scorer->wants != NULL};
     Error error;
     if (failure && scorer->read_path && query->shown != query->node)
         panel->last = NODE_ROOT; /* the whole line may be too long where its start is not */

@@ -14,13 +14,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
-METHODS = {
+BUDGET = 2000
+REFLECTIVE = ["--method", "reflective"]
+WITHOUT_UCT = {name: ["--method", name] for name in ("cot", "tot", "sc", "best-of-n")}
+METHODS = WITHOUT_UCT | {
     "uct": ["--method", "uct"],
     "rest": ["--method", "rest"],
     "rest + transpositions": ["--method", "rest", "--set", "transpositions=on"],
     "prism, heuristics only": ["--set", "fallacies=off"],
     "prism, fallacies only": ["--set", "heuristics=off"],
     "prism": [],
+    "prism + prior": ["--set", "near-miss=on", "--set", "prior=1"],
+    "rest + near-miss": ["--method", "rest", "--set", "near-miss=on"],
+    "reflective": REFLECTIVE,
+    "reflective, no loss": [*REFLECTIVE, "--set", "reflection=0"],
+    "reflective, no debate": [*REFLECTIVE, "--set", "commit=0"],
+    "reflective, no prior": [*REFLECTIVE, "--set", "prior=0"],
 }
 EXPLORATIONS = ["0.03", "0.1", "0.3", "1", "3"]
 
@@ -50,14 +59,24 @@ def make_puzzles(count: int) -> list[str]:
 
 def measure(prism: str, puzzles: list[str], flags: list[str], seeds: int) -> Outcome:
     def solve(job: tuple[str, int]) -> tuple[int, int, bool]:
-        command = [prism, "solve", "--json", "--no-session", "--puzzle", job[0], *flags]
+        command = [
+            prism,
+            "solve",
+            "--json",
+            "--no-session",
+            "--no-bank",
+            "--puzzle",
+            job[0],
+            *flags,
+        ]
         done = subprocess.run(
             [*command, "--seed", str(job[1])],
             capture_output=True,
             env={"XDG_CONFIG_HOME": os.devnull},
         )
         result = json.loads(done.stdout)
-        return result["rollouts"], result["nodes"], result["answer"] is not None
+        solved = result["answer"] is not None
+        return result["rollouts"] if solved else BUDGET, result["nodes"], solved
 
     jobs = [(puzzle, seed + 1) for puzzle in puzzles for seed in range(seeds)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -80,9 +99,11 @@ def main() -> None:
     outcomes: dict[str, Outcome] = {}
     print(f"{'method':24} {'c':>5} {'rollouts':>9} {'nodes':>7} {'solved':>7}")
     for name, method in METHODS.items():
-        flags = {c: [*method, "--set", f"c={c}"] for c in EXPLORATIONS}
-        tried = {c: measure(arguments.prism, tuning, flags[c], arguments.seeds) for c in flags}
-        c = min(tried, key=lambda c: tried[c].rollouts)
+        flags = {c: [*method, "--set", f"c={c}"] for c in EXPLORATIONS} | {"-": method}
+        c = "-"
+        if name not in WITHOUT_UCT:
+            tried = {c: measure(arguments.prism, tuning, flags[c], 1) for c in EXPLORATIONS}
+            c = min(tried, key=lambda c: tried[c].rollouts)
         outcomes[name] = got = measure(arguments.prism, held_out, flags[c], arguments.seeds)
         print(
             f"{name:24} {c:>5} {got.rollouts:9.1f} {got.nodes:7.0f} {got.solved:7.1%}", flush=True

@@ -122,7 +122,7 @@ class Walking(PrismTest):
             if own:
                 self.assertAlmostEqual(node["q"], sum(own) / len(own))
         self.assertEqual({nodes[node]["visits"] for node in stale}, {0})
-        self.assertIn("world that has changed", ask.attempt(f"restore {min(stale)}")["error"])
+        self.assertIn("out of date", ask.attempt(f"restore {min(stale)}")["error"])
 
     def test_every_method_meets_the_same_goal_until_it_runs_out_of_steps(self):
         moves = []

@@ -37,7 +37,8 @@ static const char allowed[] =
     " run pause step next speed prune restore only visit expand add edit score set undo redo inject"
     " fallacy forbid preview confirm mute forget flip merge memory entries entry status tree show "
     "why"
-    " prompt answers diff find suspect filter break breaks unbreak back forward goto live cursor "
+    " prompt answers debate prior diff find suspect filter break breaks unbreak back forward goto "
+    "live cursor "
     "view"
     " follow pane raw close help say wait ask chapter race advance rewind play guess try puzzle "
     "replay ";

@@ -7,5 +7,6 @@
 Patterns features_patterns(const Move *move, const Puzzle *after);
 
 /* Finds a feature, or failing that a number to make, in the user's words. */
-const char *features_name(uint64_t key); /* NULL for a pattern that is a number */
 bool features_understand(const char *text, Advice *advice);
+
+const char *features_name(uint64_t key); /* NULL for a pattern that is a number */

@@ -102,7 +102,7 @@ static void act(const State *state, NodeId id, Text *answer, Text *changed)
 static double nearness(const State *state, NodeId id)
 {
     NodeId start =
-        tree_is_within(&state->tree, id, state->annex.base) ? state->annex.base : NODE_ROOT;
+        tree_is_within(&state->tree, id, state_start(state)) ? state_start(state) : NODE_ROOT;
     World world = world_at(state, id);
     int steps = tree_node(&state->tree, id)->depth - tree_node(&state->tree, start)->depth;
     int left = place_distance(world.agent, world.goal);

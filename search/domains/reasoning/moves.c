@@ -80,6 +80,25 @@ static bool find_question(const char *content, Text *found)
     return start < end;
 }
 
+/* The items lose their numbers, which a model would take for those of steps. A line that only leads
+ * up to the list is left out. */
+static void add_conditions(Text *found, const char *list)
+{
+    for (const char *end; *list; list = end + (*end != '\0')) {
+        const char *item = list + strspn(list, " \t"), *mark = item + strspn(item, "0123456789");
+        end = strchrnul(list, '\n');
+        if (*mark && strchr(mark > item ? ".)" : "-*", *mark) && mark[1] == ' ')
+            item = mark + 1;
+        Text line = {0};
+        text_add_bytes(&line, item, (size_t)(end - item));
+        text_trim(&line);
+        if (line.length && !string_ends(line.data, ":"))
+            text_addf(found, "%s%s%s", found->length ? " " : "Given: ", line.data,
+                      *end && !strchr(".!?", line.data[line.length - 1]) ? "." : "");
+        text_free(&line);
+    }
+}
+
 /* A list may have blank lines in it, so it is read to the end of the reply. */
 static bool find_move(const Question *question, const ChatReply *reply, Text *found)
 {
@@ -88,7 +107,7 @@ static bool find_move(const Question *question, const ChatReply *reply, Text *fo
         return find_question(cursor, found);
     if (question->action != ACTION_REPHRASE)
         return cut_step(&cursor, CUT_AT_PARAGRAPH, found);
-    words_add_line(found, cursor, MOVE_BYTES);
+    add_conditions(found, cursor);
     return false;
 }
 

@@ -196,7 +196,8 @@ static bool read_step(const Question *question, const ChatReply *reply, Step *st
 static bool read_on(const State *state, NodeId parent, const ChatReply *so_far, Reading *reading,
                     Step *step)
 {
-    const char *start = text_string(&so_far->content), *cursor = start + reading->offset;
+    const char *start = text_string(&so_far->content);
+    const char *cursor = start + MIN_OF(reading->offset, so_far->content.length);
     if (!reading->ended && may_be_thinking(state, so_far))
         return false;
     do {
