@@ -133,8 +133,8 @@ static void add_doubt(Page *page, const Card *card, const char *name)
 
 void report_card(Page *page, const Card *card, const char *name)
 {
-    static const char *const origins[] = {"learnt by a search", "distilled", "written", "imported",
-                                          "found by an audit"};
+    static const char *const origins[] = {"learnt by a search", "drawn by a model", "written",
+                                          "imported", "found by an audit"};
     page_addf(page, style_of(card), "%-9s", name);
     page_hang(page);
     page_add_step(page, STYLE_STRONG, card->text, false, false);

@@ -70,7 +70,8 @@ static void add_rival(Page *page, const State *state, const Rival *rival, NodeId
                   rival->closed ? node_closure(node) : "untried, so first");
     else
         add_terms(page, state, node, &rival->priority, size);
-    bool next = rival->id == priority_best_child(state, node->parent);
+    bool next = rival->id == priority_best_child(state, node->parent) &&
+                tree_is_within(&state->tree, node->parent, state_start(state));
     page_add(page, STYLE_ACTIVE, next ? " next" : "     ");
     if (size == FULL) {
         page_add(page, STYLE_PLAIN, "  ");

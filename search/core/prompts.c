@@ -53,14 +53,14 @@ const Template template_table[TEMPLATE_COUNT] = {
      "answer",
      "asks for that sub-question's answer",
      {"{problem}", "{steps}", "{question}"},
-     "Problem: {problem}\n\n{steps}{notes}Answer only this smaller question, in one sentence that "
-     "shows any calculation: {question}"},
+     "Problem: {problem}\n\n{steps}{notes}Answer only this smaller question: {question}\nUse one "
+     "line. If it needs arithmetic, begin with the equation."},
     {TEMPLATE_REANSWER,
      "reanswer",
      "asks for it again, with more care",
      {"{problem}", "{steps}", "{question}"},
-     "Problem: {problem}\n\n{steps}{notes}Answer only this smaller question. Say which facts it "
-     "needs, then work it out, in two sentences: {question}"},
+     "Problem: {problem}\n\n{steps}{notes}Answer only this smaller question: {question}\nThink it "
+     "through in two short sentences, and give the result last."},
     {TEMPLATE_REPHRASE,
      "rephrase",
      "asks for the problem as a list of conditions",

@@ -110,12 +110,19 @@ static void propose(Engine *engine, NodeId start, uint32_t agent)
                              .plan = {step, best.best.end}});
 }
 
-/* The round so far. Of plans that begin alike, only the best is a motion. */
+/* The round so far. Of plans that begin alike, only the best is a motion, and the best motion is
+ * first. */
 typedef struct {
     Event motions[MOST_AGENTS];
     size_t count;
     uint32_t planned, voted; /* a bit for each agent */
 } Round;
+
+static int compare_motions(const void *left, const void *right)
+{
+    const Event *a = left, *b = right;
+    return a->value != b->value ? (a->value < b->value) * 2 - 1 : (int)a->agent - (int)b->agent;
+}
 
 static Round round_of(const Engine *engine)
 {
@@ -138,6 +145,7 @@ static Round round_of(const Engine *engine)
             round.motions[at] = *event;
         round.count += at == round.count;
     }
+    qsort(round.motions, round.count, sizeof *round.motions, compare_motions);
     return round;
 }
 
@@ -276,7 +284,7 @@ static void count_votes(Engine *engine, const Round *round)
     uint32_t most = 0;
     for (const Event *motion = round->motions; motion < round->motions + round->count; motion++) {
         uint32_t votes = annex_votes(annex, annex->round, motion->plan.step);
-        if (votes > most || (votes == most && motion->value > winner->value)) {
+        if (votes > most) {
             winner = motion;
             most = votes;
         }

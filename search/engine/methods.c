@@ -19,7 +19,7 @@ const Method method_table[] = {
         {IN_ANY, SETTINGS({"prm", "auto"}, FORGETFUL, {"reflection", "0.5"}, {"agents", "3"})},
         {IN_WORDS, SETTINGS({"contrast", "0.05"}, {"commit", "3"}, {"rollouts", "9"})},
         {IN_PUZZLES, SETTINGS({"near-miss", "on"}, {"prior", "1"}, {"commit", "48"})},
-        {IN_WORLDS, SETTINGS({"prior", "1"})}}},
+        {IN_WORLDS, SETTINGS({"prior", "0.3"})}}},
     {"mcts-rag", "rStar, with passages retrieved from --corpus or the problem's evidence", IN_WORDS, {
         {IN_WORDS, SETTINGS(SAMPLED, {"choose", "verified"},
                             {"actions", "step,finish,ask,reanswer,rephrase,retrieve"})}}},

@@ -6,7 +6,7 @@ from collections import Counter
 from harness import ROOT, PrismTest, json_lines
 from waiting import until
 
-NAMES = ["phases", "explore", "scores", "memory", "mistakes", "model"]
+NAMES = ["phases", "explore", "scores", "memory", "mistakes", "model", "rstar", "reflective"]
 OWN = """# Mine
 puzzle 4 7 9 11
 chapter One
@@ -54,6 +54,13 @@ class BuiltIn(PrismTest):
 
     def test_model(self):
         self.assertRegex(self.play("model"), r"U +OPEN +UCT[^$]*agree on 185")
+
+    def test_rstar(self):
+        self.assertRegex(self.play("rstar"), r"ACTION[^$]*kept +#6 says 18[^$]*wins: 18")
+
+    def test_reflective(self):
+        shown = self.play("reflective", "--ascii")
+        self.assertRegex(shown, r"(?s)LOSS.*REFL.*commits to #2.*agent 1 proposes")
 
     def test_they_are_listed_and_pass_the_check(self):
         for flags in ((), ("--check",)):

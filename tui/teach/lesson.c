@@ -19,18 +19,24 @@ EMBED(lesson_scores, "examples/lessons/scores.txt");
 EMBED(lesson_memory, "examples/lessons/memory.txt");
 EMBED(lesson_mistakes, "examples/lessons/mistakes.txt");
 EMBED(lesson_model, "examples/lessons/model.txt");
+EMBED(lesson_rstar, "examples/lessons/rstar.txt");
+EMBED(lesson_reflective, "examples/lessons/reflective.txt");
 EMBED(recording_pencils, "examples/pencils.jsonl");
+EMBED(recording_hens, "examples/hens.jsonl");
+EMBED(recording_shirts, "examples/shirts.jsonl");
 
 typedef struct {
     const char *name, *text;
 } Embedded;
 
 static const Embedded course[] = {
-    {"phases", lesson_phases}, {"explore", lesson_explore},   {"scores", lesson_scores},
-    {"memory", lesson_memory}, {"mistakes", lesson_mistakes}, {"model", lesson_model},
+    {"phases", lesson_phases}, {"explore", lesson_explore},       {"scores", lesson_scores},
+    {"memory", lesson_memory}, {"mistakes", lesson_mistakes},     {"model", lesson_model},
+    {"rstar", lesson_rstar},   {"reflective", lesson_reflective},
 };
 
-static const Embedded recordings[] = {{"pencils", recording_pencils}};
+static const Embedded recordings[] = {
+    {"pencils", recording_pencils}, {"hens", recording_hens}, {"shirts", recording_shirts}};
 
 /* A new command is barred from lessons until it is added here. */
 static const char allowed[] =
