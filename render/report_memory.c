@@ -102,7 +102,9 @@ static void add_emptiness(Page *page, const State *state, Kind kind)
 {
     const Options *options = &state->options;
     page->clip = true;
-    if (!(kind == KIND_FALLACY ? options->fallacies : options->heuristics || options->contrast > 0))
+    if (kind == KIND_HEURISTIC && !options->heuristics && options->contrast > 0)
+        page_add(page, STYLE_DIM, " lessons from contrasts land here\n");
+    else if (!(kind == KIND_FALLACY ? options->fallacies : options->heuristics))
         page_add(page, STYLE_DIM, " switched off\n");
     else if (kind == KIND_FALLACY)
         page_addf(page, STYLE_DIM, " steps that score %g or less land here\n", options->tau_neg);

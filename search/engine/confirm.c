@@ -42,7 +42,7 @@ static NodeId choose_cut(const State *state, NodeId id)
 static void ask_to_finish(Engine *engine, Job *job, ChatRequest *request)
 {
     const Options *options = &engine->state.options;
-    engine->domain->ask(&(Question){&engine->state, job->tip, "", .action = ACTION_FINISH},
+    engine->domain->ask(&(Question){&engine->state, job->other, "", .action = ACTION_FINISH},
                         request);
     request->temperature = job->type->role == ROLE_VERIFIER ? 0 : options->temperature;
     request->think = options->think == THINK_ON;
@@ -65,9 +65,9 @@ static void take_finish(Engine *engine, Job *job, const ChatReply *reply, const 
                                            : "the reply was empty"});
     bool agrees = answer.length &&
                   engine->domain->same_answer(answer.data, node_of(engine, job->node)->answer);
-    emit(engine,
-         (Event){EVENT_CHECK, .node = job->node, .call = job->call, .text = completion.data,
-                 .check = {job->type->role, job->tip, answer.length ? answer.data : NULL, agrees}});
+    emit(engine, (Event){EVENT_CHECK, .node = job->node, .call = job->call, .text = completion.data,
+                         .check = {job->type->role, job->other, answer.length ? answer.data : NULL,
+                                   agrees}});
     text_free(&completion);
     text_free(&answer);
 }
@@ -89,12 +89,12 @@ void confirm_answer(Engine *engine, NodeId id, RolloutId rollout)
     size_t jobs = engine->jobs.count;
     for (int64_t i = samples; i < state->options.reward_samples; i++)
         jobs_add(engine, (Job){&sample_job, .rollout = rollout, .node = id,
-                               .tip = action_origin(&state->tree, id),
+                               .other = action_origin(&state->tree, id),
                                .seed = (uint32_t)hash_mix(
                                    hash_mix((uint64_t)state->options.seed, id), (uint64_t)i)});
     if (state->options.choose == CHOOSE_VERIFIED && !annex_verdict(&state->annex, id))
-        jobs_add(engine,
-                 (Job){&verify_job, .rollout = rollout, .node = id, .tip = choose_cut(state, id)});
+        jobs_add(engine, (Job){&verify_job, .rollout = rollout, .node = id,
+                               .other = choose_cut(state, id)});
     if (engine->jobs.count > jobs)
         return;
 

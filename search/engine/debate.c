@@ -5,15 +5,8 @@
  * How far it has got is read from the annex, so one that was interrupted simply goes on. */
 #include "search/engine/inside.h"
 
-#include "search/base/hash.h"
-#include "search/base/words.h"
-
-#include <string.h>
-
 /* The agents' temperatures lie this far to either side of the option's, as a share of it. */
 #define TEMPERATURE_SPREAD 0.3
-
-enum { BALLOT_TOKENS = 64, BALLOT_BYTES = 600 };
 
 uint32_t debate_agent(const Engine *engine, RolloutId rollout)
 {
@@ -110,21 +103,13 @@ static void propose(Engine *engine, NodeId start, uint32_t agent)
                              .plan = {step, best.best.end}});
 }
 
-/* The round so far. Of plans that begin alike, only the best is a motion, and the best motion is
- * first. */
-typedef struct {
-    Event motions[MOST_AGENTS];
-    size_t count;
-    uint32_t planned, voted; /* a bit for each agent */
-} Round;
-
 static int compare_motions(const void *left, const void *right)
 {
     const Event *a = left, *b = right;
     return a->value != b->value ? (a->value < b->value) * 2 - 1 : (int)a->agent - (int)b->agent;
 }
 
-static Round round_of(const Engine *engine)
+Round debate_round(const Engine *engine)
 {
     const Annex *annex = &engine->state.annex;
     Round round = {0};
@@ -171,93 +156,6 @@ static void vote_by_experience(Engine *engine, const Round *round, uint32_t agen
     emit(engine, vote);
     text_free(&critique);
 }
-
-/* A model favours the first plan that it reads, so each agent is shown another first. */
-static const Event *motion_for(const Round *round, uint32_t agent, size_t place)
-{
-    return &round->motions[(place + agent - 1) % round->count];
-}
-
-static void add_plan(Text *text, const Tree *tree, const Event *motion, char letter)
-{
-    NodeList path = {0};
-    tree_path(tree, motion->plan.end, &path);
-    text_addf(text, "Plan %c:\n", letter);
-    for (size_t i = tree_node(tree, motion->plan.step)->depth; i < path.count; i++)
-        text_addf(text, "- %s\n", tree_node(tree, path.at[i])->text);
-    text_add(text, "\n");
-    VEC_FREE(&path);
-}
-
-static void ask_for_ballot(Engine *engine, Job *job, ChatRequest *request)
-{
-    const State *state = &engine->state;
-    Round round = round_of(engine);
-    Text problem = {0}, steps = {0}, plans = {0}, prompt = {0};
-    engine->domain->describe(state_problem(state), &problem);
-    steps_add_numbered(&steps, &state->tree, job->node);
-    job->shown.count = 0;
-    for (size_t i = 0; i < round.count; i++) {
-        add_plan(&plans, &state->tree, motion_for(&round, job->agent, i), (char)('A' + i));
-        VEC_PUSH(&job->shown, motion_for(&round, job->agent, i)->plan.step);
-    }
-    template_fill(&prompt, state_template(state, TEMPLATE_BALLOT),
-                  (Blank[]){{"problem", text_string(&problem)},
-                            {"steps", text_string(&steps)},
-                            {"plans", text_string(&plans)},
-                            {NULL, NULL}});
-    chat_add(request, CHAT_USER, text_string(&prompt));
-    request->max_tokens = BALLOT_TOKENS;
-    request->temperature = debate_temperature(engine, job->agent);
-    request->think = state->options.judge_think;
-    text_free(&problem);
-    text_free(&steps);
-    text_free(&plans);
-    text_free(&prompt);
-}
-
-/* The step of the first plan that a reply names. The root stands for none: the agent abstains. */
-static NodeId read_ballot(const char *reply, const NodeList *shown)
-{
-    for (const char *at = reply; (at = strcasestr(at, "plan ")); at++) {
-        const char *letter = at + strlen("plan ") + strspn(at + strlen("plan "), "*");
-        if (*letter >= 'A' && (size_t)(*letter - 'A') < shown->count && !is_letter(letter[1]))
-            return shown->at[*letter - 'A'];
-    }
-    return NODE_ROOT;
-}
-
-/* The reply speaks of plans by letters that were its own, so the transcript has their steps' ids.
- */
-static void add_critique(Text *critique, const char *reply, const NodeList *shown)
-{
-    Text line = {0};
-    words_add_line(&line, reply, BALLOT_BYTES);
-    for (const char *at = text_string(&line); *at;) {
-        char *name = alloc_substring(at, strnlen(at, strlen("plan Ax")));
-        NodeId step = to_lower(*at) == 'p' ? read_ballot(name, shown) : NODE_ROOT;
-        if (step != NODE_ROOT)
-            text_addf(critique, "%c%s #%u", *at, "lan", step);
-        else
-            text_add_char(critique, *at);
-        at += step != NODE_ROOT ? strlen("plan A") : 1;
-        free(name);
-    }
-    text_free(&line);
-}
-
-static void take_ballot(Engine *engine, Job *job, const ChatReply *reply, const Error *failure)
-{
-    const char *said = failure ? "" : text_string(&reply->content);
-    Text critique = {0};
-    add_critique(&critique, failure ? failure->message : said, &job->shown);
-    emit(engine,
-         (Event){EVENT_VOTE, .node = job->node, .agent = job->agent, .call = job->call,
-                 .reason = text_string(&critique), .plan.step = read_ballot(said, &job->shown)});
-    text_free(&critique);
-}
-
-static const JobType ballot_job = {ROLE_POLICY, ask_for_ballot, NULL, take_ballot};
 
 static void commit(Engine *engine, NodeId id, const char *reason)
 {
@@ -316,28 +214,26 @@ bool debate_advance(Engine *engine)
 {
     NodeId start = state_start(&engine->state);
     uint32_t agents = (uint32_t)engine->state.options.agents;
-    if (jobs_include(engine, &ballot_job))
+    if (ballot_is_awaited(engine))
         return false;
     if (commit_unopposed(engine, start))
         return true;
 
-    Round round = round_of(engine);
+    Round round = debate_round(engine);
     for (uint32_t agent = 1; !round.planned && agent <= agents; agent++)
         propose(engine, start, agent);
-    round = round_of(engine);
+    round = debate_round(engine);
     for (uint32_t agent = 1; round.count > 1 && agent <= agents; agent++) {
         if (round.voted >> agent & 1)
             continue;
         if (engine->domain->ask)
-            jobs_add(engine, (Job){&ballot_job, .node = start, .agent = agent,
-                                   .seed = (uint32_t)hash_mix((uint64_t)engine->state.options.seed,
-                                                              agent)});
+            ballot_ask(engine, start, agent);
         else
             vote_by_experience(engine, &round, agent);
     }
-    if (jobs_include(engine, &ballot_job))
+    if (ballot_is_awaited(engine))
         return false;
-    round = round_of(engine);
+    round = debate_round(engine);
     if (round.count)
         count_votes(engine, &round);
     else

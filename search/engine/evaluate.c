@@ -23,6 +23,16 @@ static bool lacks_reward(const Engine *engine, NodeId id)
     return node_of(engine, id)->end == END_ANSWER && node_of(engine, id)->reward == SCORE_NONE;
 }
 
+/* The steps of a stream are scored all at once, and the answer's reward depends on them all. */
+static bool awaits_scores_above(const Engine *engine, NodeId id)
+{
+    VEC_EACH(job, &engine->jobs)
+        if ((*job)->type->role == ROLE_SCORER && (*job)->node != id &&
+            tree_is_within(&engine->state.tree, id, (*job)->node))
+            return true;
+    return false;
+}
+
 /* The steps that were streamed after a wrong one are not worth a scorer's call. */
 static void drop_jobs_below(Engine *engine, NodeId id)
 {
@@ -48,7 +58,8 @@ static void consult(Engine *engine, NodeId id, RolloutId rollout, Opinion least)
         if (least.value != SCORE_NONE && least.value == node_of(engine, id)->score &&
             !is_overruled(engine, id))
             learn_from_score(engine, id, &least);
-        if (lacks_reward(engine, id) && !confirm_is_needed(engine))
+        if (lacks_reward(engine, id) && !confirm_is_needed(engine) &&
+            !awaits_scores_above(engine, id))
             confirm_answer(engine, id, rollout);
     }
     text_free(&least.reason);

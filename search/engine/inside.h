@@ -4,13 +4,16 @@
  *   goal.c     running; stop.c, stopping          cues.c     which entries go into a prompt
  *   walk.c     a rollout, phase by phase          recall.c   what the memories say of a new step
  *   expand.c   new steps                          learn.c    what a step teaches them
- *   evaluate.c their scores and rewards           manager.c  merge, distil, flag, evict
- *   edits.c    pruning, options, undo             breaks.c   breakpoints
- *   writing.c  the user's steps and entries       grafting.c other tools' steps
- *   revising.c changes to entries                 borrow.c   what the bank says
- *   rules.c    their effect on the tree           stream.c   many steps from one reply
- *   confirm.c  rStar's checks of an answer        retrieve.c passages for a step
- *   reflect.c  lessons and a prior from rollouts  debate.c   agents, their vote, and the commit
+ *   stream.c   many of them from one reply        manager.c  merge, distil, flag, evict
+ *   evaluate.c their scores                       borrow.c   what the bank says
+ *   playout.c  which of them to take              rules.c    the effect of entries on the tree
+ *   confirm.c  rewards, and rStar's checks
+ *                                                 retrieve.c passages for a step
+ *   edits.c    pruning, options, undo             contrast.c lessons from reflection losses
+ *   writing.c  the user's steps and entries       prior.c    weights from rewards
+ *   revising.c changes to entries                 debate.c   agents, their vote, and the commit
+ *   breaks.c   breakpoints                        ballot.c   a model's vote
+ *   grafting.c other tools' steps
  */
 #pragma once
 
@@ -55,18 +58,22 @@ typedef struct {
 struct Job {
     const JobType *type;
     Engine *engine;
-    RolloutId rollout; /* the one that waits for it; 0 for the Memory Manager */
+    RolloutId rollout; /* the one that waits for it; 0 for a lesson or a ballot */
     NodeId node;
     uint32_t seed;
-    Action action;
-    const char *draft;    /* see Question; it is in the arena */
-    PassageList passages; /* likewise shown */
-    bool streams;         /* its reply runs on for many steps: */
-    bool thought;         /* whether it has had any thinking so far, */
-    Reading reading;      /* how far it has been read, */
-    NodeId tip;           /* and its latest step. For other jobs, a second step that is shown. */
     uint32_t agent;
-    NodeList shown;    /* of a ballot: the plans' first steps, as they were lettered */
+    NodeId other;   /* the last step shown in a check; the better step in a contrast */
+    NodeList shown; /* of a ballot: the plans' first steps, as they were lettered */
+
+    /* For a new step. The first three are as in a Question; the draft is in the arena. */
+    Action action;
+    const char *draft;
+    PassageList passages;
+    bool streams; /* its reply runs on for many steps */
+    bool thought; /* that has had some thinking so far */
+    Reading reading;
+    NodeId tip; /* the latest of those steps */
+
     Query query;       /* of a scorer's job */
     EntryList entries; /* those in its prompt */
     EntryList offered; /* by the bank, for that prompt */
@@ -97,6 +104,14 @@ typedef struct {
     char *reason; /* of the stop that is due, or NULL */
     NodeId node;
 } Breaks;
+
+/* A debate so far. Of plans that begin alike, only the best is a motion, and the best motion is
+ * first. */
+typedef struct {
+    Event motions[MOST_AGENTS];
+    size_t count;
+    uint32_t planned, voted; /* a bit for each agent */
+} Round;
 
 /* An entry that has a `match`, ready for new steps. */
 typedef struct {
@@ -175,6 +190,10 @@ void walks_abandon_outside(Engine *engine, NodeId within);
 void walks_tidy(Engine *engine);
 Walk *walk_of(const Engine *engine, RolloutId rollout); /* or NULL */
 
+/* playout.c. Both may return NODE_NONE. The second is the step after `id` on a line in `tips`. */
+NodeId playout_next(const Engine *engine, Walk *walk);
+NodeId playout_on_line(const Engine *engine, const Walk *walk, NodeId id);
+
 /* expand.c, evaluate.c */
 NodeId answer_class(const Engine *engine, const char *answer); /* 0 if it is new, or NULL */
 void expand_begin(Engine *engine, Walk *walk);
@@ -197,15 +216,20 @@ bool confirm_is_needed(const Engine *engine);
 void confirm_answer(Engine *engine, NodeId id, RolloutId rollout);
 void confirm_reconsider(Engine *engine); /* drops the jobs that the options no longer call for */
 
-/* reflect.c. Comes before the backup of a rollout that ended at `end`, and after it. */
-void reflect_on_prior(Engine *engine, NodeId end, Score reward);
-void reflect_on_losses(Engine *engine, NodeId end);
+/* prior.c, contrast.c. They come before and after the backup of a rollout that ended at `end`. */
+void prior_learn(Engine *engine, NodeId end, Score reward);
+void contrast_worst(Engine *engine, NodeId end);
 
 /* debate.c. debate_advance() returns whether it has come to its commit. */
 bool debate_is_due(const Engine *engine);
 bool debate_advance(Engine *engine);
 uint32_t debate_agent(const Engine *engine, RolloutId rollout); /* 0 if there are none */
 double debate_temperature(const Engine *engine, uint32_t agent);
+Round debate_round(const Engine *engine);
+
+/* ballot.c */
+void ballot_ask(Engine *engine, NodeId start, uint32_t agent);
+bool ballot_is_awaited(const Engine *engine);
 
 /* jobs.c. jobs_launch()  names the budget that holds every job back, or returns NULL. */
 void jobs_add(Engine *engine, Job job);
@@ -213,7 +237,6 @@ void job_remove(Job *job); /* which cancels its call, if it has one */
 const char *jobs_launch(Engine *engine);
 bool jobs_awaited_by(const Engine *engine, RolloutId rollout);
 void jobs_cancel(Engine *engine, NodeId within); /* all about that subtree */
-bool jobs_include(const Engine *engine, const JobType *type);
 void jobs_cancel_for(Engine *engine, RolloutId rollout);
 void jobs_recall(Engine *engine);                  /* cancels their calls, but keeps them waiting */
 int jobs_context(const Engine *engine, Seat seat); /* 0 if unknown */

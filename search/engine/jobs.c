@@ -71,14 +71,6 @@ void job_remove(Job *job)
     free(job);
 }
 
-bool jobs_include(const Engine *engine, const JobType *type)
-{
-    VEC_EACH(job, &engine->jobs)
-        if ((*job)->type == type)
-            return true;
-    return false;
-}
-
 bool jobs_awaited_by(const Engine *engine, RolloutId rollout)
 {
     VEC_EACH(job, &engine->jobs)

@@ -9,26 +9,12 @@
 #include "search/core/beam.h"
 #include "search/core/priority.h"
 
-#include <math.h>
-
-/* What one unit of the prior's logit is worth beside a score. */
-#define SCORE_PER_LOGIT 0.1
-
 Walk *walk_of(const Engine *engine, RolloutId rollout)
 {
     VEC_EACH(walk, &engine->walks)
         if (walk->id == rollout)
             return walk;
     return NULL;
-}
-
-/* The next step on a line that this rollout has streamed, or NODE_NONE. */
-static NodeId step_on_line(const Engine *engine, const Walk *walk, NodeId id)
-{
-    NodeId next = NODE_NONE;
-    for (size_t i = 0; next == NODE_NONE && i < walk->tips.count; i++)
-        next = tree_step_towards(&engine->state.tree, id, walk->tips.at[i]);
-    return next;
 }
 
 static bool is_at_horizon(const Engine *engine, const Node *node)
@@ -44,7 +30,7 @@ static void arrive(const Engine *engine, Walk *walk, NodeId id)
 {
     const Node *node = node_of(engine, id);
     walk->node = id;
-    walk->on_line = !node->prunes && step_on_line(engine, walk, id) != NODE_NONE;
+    walk->on_line = !node->prunes && playout_on_line(engine, walk, id) != NODE_NONE;
     if (!walk->on_line && (node->closed || (node->evaluated && is_at_horizon(engine, node))))
         walk->next = PHASE_BACKUP;
     else if (walk->on_line || !node->evaluated || node->end != END_NONE)
@@ -89,74 +75,13 @@ bool walk_begin(Engine *engine, NodeId from, bool brief)
     return true;
 }
 
-static double prior_of(const Engine *engine, NodeId id)
-{
-    if (!engine->state.annex.prior.count || !engine->domain->patterns)
-        return 0;
-    Patterns patterns = engine->domain->patterns(&engine->state, id);
-    return patterns_logit(&engine->state, &patterns);
-}
-
-/* How much the greedy descent wants a step. With no score to go by, the playout is random: the
- * greatest of these draws falls to each step in proportion to its odds under the prior. */
-static double appeal(const Engine *engine, Walk *walk, NodeId id)
-{
-    const State *state = &engine->state;
-    const Node *node = node_of(engine, id);
-    if (node->end >= END_SOLVED)
-        return node->end == END_DEAD ? -2 : INFINITY;
-    if (node->score == SCORE_NONE)
-        return pow(random_unit(&walk->random), exp(-prior_of(engine, id)));
-    /* An answer can match no heuristic, and must not lose for that to a step that only restates. */
-    if (node->answer && state->options.heuristics)
-        return score_to_real(node->score) + state->options.bias;
-    return score_to_real(node->score + memory_bias(&state->memory, &state->tree, node)) +
-           SCORE_PER_LOGIT * prior_of(engine, id);
-}
-
-/* The most appealing child that no rollout has entered, among the pruned or the unpruned. */
-static NodeId best_untried(const Engine *engine, Walk *walk, bool pruned)
-{
-    NodeId best = NODE_NONE;
-    double highest = -INFINITY;
-    CHILD_EACH(child, &engine->state.tree, walk->node) {
-        const Node *node = node_of(engine, child);
-        bool enterable = node->evaluated && (!node->closed || node->rollout == walk->id);
-        bool untried = enterable && !node->visits && !node->load &&
-                       !tree_is_within(&engine->state.tree, walk->echo, child);
-        if ((!untried && step_on_line(engine, walk, child) == NODE_NONE) ||
-            (node->prunes != 0) != pruned || node->prunes & (1U << PRUNE_USER | 1U << PRUNE_STALE))
-            continue;
-        double value = appeal(engine, walk, child);
-        if (value > highest) {
-            best = child;
-            highest = value;
-        }
-    }
-    return best;
-}
-
-/* Goes to the best new step; failing that, on by UCT; failing that, to a dead end just found.
- * If the expansion gave nothing at all, it is tried once more before the path is given up. */
 static void descend(Engine *engine, Walk *walk)
 {
-    NodeId next = walk->on_line ? step_on_line(engine, walk, walk->node) : NODE_NONE;
-    if (next == NODE_NONE || node_pruned_by(node_of(engine, next), PRUNE_USER))
-        next = best_untried(engine, walk, false);
-    if (next == NODE_NONE && walk->echo) {
-        walk_end(engine, walk, (Event){EVENT_ABANDON, .reason = "it repeated an earlier solution"});
-        return;
-    }
-    if (next == NODE_NONE && walk->tips.count)
-        next = best_untried(engine, walk, true);
-    if (next == NODE_NONE)
-        next = priority_leaf(&engine->state, priority_best_child(&engine->state, walk->node));
-    if (next == NODE_NONE)
-        next = best_untried(engine, walk, true);
-    if (next == NODE_NONE && !walk->retried && priority_widens(&engine->state, walk->node))
-        next = walk->node;
+    NodeId next = playout_next(engine, walk);
     if (next == NODE_NONE) {
-        walk_end(engine, walk, (Event){EVENT_ABANDON, .reason = "it found no new step"});
+        const char *reason =
+            walk->echo ? "it repeated an earlier solution" : "it found no new step";
+        walk_end(engine, walk, (Event){EVENT_ABANDON, .reason = reason});
         return;
     }
     walk->retried = next == walk->node;
@@ -176,10 +101,10 @@ static void back_up(Engine *engine, Walk *walk)
     if (node->end != END_SOLVED && !node->prunes && engine->state.options.near_miss &&
         engine->domain->nearness)
         reward = score_from_real(engine->domain->nearness(&engine->state, id));
-    reflect_on_prior(engine, id, reward);
+    prior_learn(engine, id, reward);
     walk_end(engine, walk, (Event){EVENT_BACKUP, .value = reward});
     learn_from_ending(engine, id);
-    reflect_on_losses(engine, id);
+    contrast_worst(engine, id);
 }
 
 static void finish_evaluation(Engine *engine, Walk *walk)

@@ -56,6 +56,16 @@ class Arriving(StreamTest):
             (len(self.server.asked("policy")), sorted(judged(self.server))), (1, sorted(SOLUTION))
         )
 
+    def test_the_reward_waits_for_an_earlier_step_that_is_judged_last(self):
+        def judge(request):
+            return [HOLD, "Poor."] if part(request, "step") == FIRST else "Good."
+
+        self.stream(written(*SOLUTION), judge=judge, parallel=4)("start")
+        self.wait_for("prm", [None, 0.7, 0.7])
+        self.server.release()
+        self.finish()
+        self.assertEqual(self.nodes()[-1]["q"], 0.3)
+
     def test_nothing_is_read_past_the_answer(self):
         self.stream([written(*SOLUTION, "Or 1 + 1 = 2."), HOLD])("run")
         self.assertEqual(texts(self.nodes()), SOLUTION)
