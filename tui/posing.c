@@ -57,6 +57,10 @@ const Domain *posing_read(const Invocation *invocation, Problem *problem, Error 
         return NULL;
     }
     bool given = invocation->operands.count || invocation->puzzle || invocation->file;
+    if (given && domain->sort == IN_WORLDS && !*string_skip_space(text_string(&problem->text))) {
+        fail(error, "the world is empty");
+        return NULL;
+    }
     char *typed = text_take(&problem->text);
     bool ok = domain->pose(given || domain->sort != IN_PUZZLES ? typed : FIRST_PUZZLE,
                            &problem->text, error);

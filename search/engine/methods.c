@@ -17,7 +17,8 @@ const Method method_table[] = {
                             {"actions", "step,finish,ask,reanswer,rephrase"})}}},
     {"reflective", "Reflective-MCTS: learning from contrasts, and agents that debate each step", IN_ANY, {
         {IN_ANY, SETTINGS({"prm", "auto"}, FORGETFUL, {"reflection", "0.5"}, {"agents", "3"})},
-        {IN_WORDS, SETTINGS({"contrast", "0.05"}, {"commit", "3"}, {"rollouts", "9"})},
+        {IN_WORDS, SETTINGS({"actions", "step"}, {"contrast", "0.05"}, {"commit", "3"},
+                            {"rollouts", "9"})},
         {IN_PUZZLES, SETTINGS({"near-miss", "on"}, {"prior", "1"}, {"commit", "48"})},
         {IN_WORLDS, SETTINGS({"prior", "0.3"})}}},
     {"mcts-rag", "rStar, with passages retrieved from --corpus or the problem's evidence", IN_WORDS, {
@@ -31,7 +32,7 @@ const Method method_table[] = {
         {IN_ANY, SETTINGS({"prm", "none"}, FORGETFUL)}}},
     {"tot", "Tree of Thoughts: a beam of the best-scored steps at each depth", IN_WORDS | IN_PUZZLES, {
         {IN_ANY, SETTINGS({"prm", "auto"}, FORGETFUL, {"selection", "beam"}, {"max-expansions", "1"})},
-        {IN_WORDS, SETTINGS({"choose", "best"}, {"rollouts", "30"})},
+        {IN_WORDS, SETTINGS({"actions", "step"}, {"choose", "best"}, {"rollouts", "30"})},
         {IN_PUZZLES, SETTINGS({"beam", "5"}, {"branch", "64"})}}},
     {"best-of-n", "many chains, of which the best-scored wins", IN_WORDS | IN_PUZZLES, {
         {IN_ANY, SETTINGS({"prm", "auto"}, FORGETFUL, CHAINS)},

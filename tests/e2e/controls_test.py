@@ -139,6 +139,7 @@ class Changing(MarkedTest):
     def test_in_words_no_option_is_left_behind_and_undo_puts_them_back(self):
         self.write("corpus.txt", "Pears.")
         start = ("--url", self.serve().url, "--corpus", "corpus.txt", PROBLEM)
+        self.write("config/prism/config", "")
         self.assert_changes_cleanly(FOR_WORDS + FOR_BOTH, *start)
 
     def test_on_a_puzzle_no_option_is_left_behind_and_undo_puts_them_back(self):

@@ -22,7 +22,7 @@ class Embedder(PrismTest):
         self.doctor("--url", main.url, "--embed", f"@{other.url}")
         self.assertEqual(other.keys, {""})
         config = f"set embed @{other.url}\nset embed-key-variable OTHER_KEY\n"
-        self.write("config/prism/config", config)
+        self.configure(config)
         self.assertIn(other.url, self.doctor()["embed"])
         self.assertEqual(other.keys, {"", "other"})
 

@@ -99,6 +99,10 @@ class PrismTest(unittest.TestCase):
             "TSAN_OPTIONS": f"{options}:atexit_sleep_ms=0",
         }
 
+    def configure(self, lines):
+        """Most scripts give one step a call, so that is asked for unless a test says otherwise."""
+        self.write("config/prism/config", f"{lines}\nset actions step\n")
+
     def _check_sanitizer_logs(self):
         reports = "".join(log.read_text() for log in self.home.glob("sanitizer.*"))
         self.assertFalse(reports.strip() != "", reports)
@@ -169,6 +173,8 @@ class PrismTest(unittest.TestCase):
             self.assertIn(dialogue.end(), (0, 2, 3), dialogue.process.stderr.read())
 
     def serve(self, **script):
+        if not (self.home / "config/prism/config").exists():
+            self.configure("")
         server = Server(**script)
         self.addCleanup(server.stop)
         return server

@@ -53,6 +53,7 @@ class Worlds(PrismTest):
             ("A../..", "row 2 of the world is not as long"),
             ("A../.xG", "row 2 of the world may hold only"),
             ("A..", "one A and one G"),
+            (" ", "the world is empty"),
             ("AAG", "one A and one G"),
             ("A" + "." * 99 + "G", "at most"),
             ("A/" + "./" * 99 + "G", "at most"),

@@ -73,7 +73,7 @@ class Puzzles(PuzzleTest):
     def test_a_puzzle_calls_no_model_unless_one_is_on_the_command_line(self):
         server = self.serve()
         self.env["OPENAI_BASE_URL"] = server.url
-        self.write("config/prism/config", "set model scripted\n")
+        self.configure("set model scripted\n")
         self.assertEqual(self.play("3 3 8 8")["calls"], 0)
         self.assertEqual(server.keys, set())
 

@@ -118,7 +118,7 @@ class Pooling(ScorerTest):
         server = self.pool()
         self.env["PRM_KEY"] = "its-own"
         lines = f"set prm arith,pooling=@{server.url}\nset pooling-key-variable PRM_KEY\n"
-        self.write("config/prism/config", lines)
+        self.configure(lines)
         self.assertEqual((self.audit()["first_error"], server.keys), (1, {"its-own"}))
 
     def test_doctor_tries_it(self):

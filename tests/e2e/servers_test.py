@@ -83,7 +83,7 @@ class ApiKeys(PrismTest):
 
     def test_each_key_goes_only_to_its_own_server(self):
         for config, expected in (("", ""), ("set judge-key-variable JUDGE_KEY", JUDGE_KEY)):
-            self.write("config/prism/config", config)
+            self.configure(config)
             main, judge = self.serve(), self.serve()
             self.solve("--url", main.url, "--judge", f"scripted@{judge.url}", PROBLEM, status=0)
             self.assertEqual((main.keys, judge.keys), ({KEY}, {expected}))

@@ -3,6 +3,7 @@
 import json
 import re
 
+from harness import PROBLEM
 from marked import MarkedTest, kind, part, steps, texts
 from server import DROP, HOLD, in_turn, reply_with
 from waiting import until
@@ -15,8 +16,8 @@ def written(*steps):
     return "".join(f"{step}\n" for step in steps)
 
 
-def judged(server):
-    return [part(request, "step") for request in server.asked("judge")]
+def judged(server, pattern="(?s)<step>(.*?)</step>"):
+    return [re.search(pattern, request.text)[1] for request in server.asked("judge")]
 
 
 class StreamTest(MarkedTest):
@@ -65,6 +66,18 @@ class Arriving(StreamTest):
         self.server.release()
         self.finish()
         self.assertEqual(self.nodes()[-1]["q"], 0.3)
+
+    def test_it_is_the_default_and_the_memories_act_on_it(self):
+        wrong = [written(FIRST, "Then 42 + 2 = 44."), HOLD]
+        server = self.serve(policy=in_turn(reply_with(wrong), reply_with(written(SECOND, LAST))))
+        self.write("config/prism/config", "")
+        rules = ("-e", r"forbid 42 \+ 2", "-e", "inject Take the eaten ones away.")
+        result = self.solve("--url", server.url, "--rollouts=2", "--parallel=1", *rules, PROBLEM)
+        self.assertEqual((result["answer"], result["steps"]), ("40", SOLUTION))
+        self.assertEqual(judged(server, "Step to check: (.*)"), SOLUTION)
+        first, second = server.asked("policy")
+        until(lambda: first.cancelled, "the reply was not cut off at the rule")
+        self.assertIn("Take the eaten ones away.", second.text)
 
     def test_nothing_is_read_past_the_answer(self):
         self.stream([written(*SOLUTION, "Or 1 + 1 = 2."), HOLD])("run")

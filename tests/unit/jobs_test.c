@@ -19,7 +19,8 @@ static Driver *begin(MockServer *server, const char *branch, const char *paralle
 {
     char *url = string_format("%s/v1", mock_url(server));
     Driver *driver = driver_begin_with_model(url, "How many?",
-                                             (Setting[]){{"branch", branch},
+                                             (Setting[]){{"actions", "step"},
+                                                         {"branch", branch},
                                                          {"parallel", parallel},
                                                          {"max-expansions", "1"},
                                                          {"distil", "2"},
