@@ -42,7 +42,7 @@ Score votes_merit(const State *state, const Tally *tally, NodeId id)
 {
     const Node *node = tree_node(&state->tree, id);
     const Event *verdict = annex_verdict(&state->annex, id);
-    if (!verdict || !verdict->check.agrees || node->reward == SCORE_NONE ||
+    if (!verdict || !verdict->check.agrees || node->reward == SCORE_NONE || !tally->votes ||
         tree_inherited_prunes(&state->tree, id))
         return SCORE_NONE;
     return (Score)((int64_t)node->reward * candidate_of(tally, node)->votes / tally->votes);

@@ -93,9 +93,10 @@ static bool conclude(const Domain *domain, const State *state, NodeId id, Opinio
                      Error *error)
 {
     Hearing hearing = hearing_of(&state->tree, id);
-    if (hearing.failure)
-        return fail(error, "the debate broke off: %s", hearing.failure->reason);
     const Note *first = hearing.said[PART_RULING], *second = hearing.said[PART_SECOND_RULING];
+    if (hearing.failure || !first || !second)
+        return fail(error, "the debate broke off: %s",
+                    hearing.failure ? hearing.failure->reason : "it has no ruling");
     const Note *lesser = second->value < first->value ? second : first;
     opinion->value = lesser->value;
     text_add(&opinion->reason, lesser->reason ? lesser->reason : "");
