@@ -72,8 +72,8 @@ void chart_draw(Grid *grid, Rect area, const State *state, NodeId cursor)
         for (at.x = 0; at.x < world.width; at.x++)
             put(&window, at, world_is_free(&world, at) ? STYLE_RULE : STYLE_DIM,
                 world_is_free(&world, at) ? "·" : "██");
-    bool pointed = !tree_is_within(&state->tree, base, cursor);
-    draw_way(&window, state, base, base);
+    bool pointed = cursor != base && tree_is_within(&state->tree, cursor, base) &&
+                   !tree_inherited_prunes(&state->tree, cursor);
     draw_way(&window, state, pointed ? cursor : best_line_end(state), base);
     put(&window, world.goal, STYLE_BEST, "G");
     put(&window, world.agent, place_equal(world.agent, world.goal) ? STYLE_BEST : STYLE_USER, "@");

@@ -152,7 +152,7 @@ static bool has_losses(const Sheet *sheet)
 
 static bool has_actions(const Sheet *sheet)
 {
-    return actions_are_mixed(&sheet->state->options);
+    return actions_need_names(&sheet->state->options);
 }
 
 /* A column that would be empty gives way to those of other methods. */

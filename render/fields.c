@@ -88,6 +88,7 @@ void fields_node(cJSON *json, const State *state, NodeId id)
     for (PruneReason by = 0; by < PRUNE_REASON_COUNT; by++)
         if (node_pruned_by(node, by))
             json_add_string(reasons, NULL, prune_names[by]);
+    fields_annex(json, state, id);
 }
 
 void fields_notes(cJSON *json, const State *state, NodeId id)
@@ -125,6 +126,8 @@ void fields_tree(cJSON *json, const State *state)
     for (NodeId id = 0; id < state->tree.nodes.count; id++)
         fields_node(fields_new_item(nodes), state, id);
     fields_memory(json, state);
+    fields_debates(json, state);
+    fields_prior(json, state);
 }
 
 void fields_why(cJSON *json, const State *state, NodeId id)

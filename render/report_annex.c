@@ -74,11 +74,11 @@ static void add_verdict(Page *page, const State *state, const Tally *tally, cons
     page_addf(page, STYLE_PLAIN, "#%u says ", check->node);
     page_add_step(page, STYLE_STRONG, node->answer, false, true);
     if (merit != SCORE_NONE && size == FULL)
-        page_addf(page, STYLE_PLAIN, "; reward %.2f * confidence %.2f = %.2f",
+        page_addf(page, STYLE_PLAIN, "; reward %.2f * confidence %.2f = merit %.2f",
                   score_to_real(node->reward), node->reward ? (double)merit / node->reward : 0,
                   score_to_real(merit));
     else if (merit != SCORE_NONE)
-        page_addf(page, STYLE_PLAIN, "; scores %.2f", score_to_real(merit));
+        page_addf(page, STYLE_PLAIN, "; merit %.2f", score_to_real(merit));
     page_end_line(page);
 
     page_addf(page, STYLE_PLAIN, "  cut after #%u, the verifier ", check->check.from);

@@ -53,7 +53,7 @@ static void add_reply(Page *page, const Event *reply)
 
 void report_paper(Page *page, const State *state, const Event *paper)
 {
-    static const char *const purposes[] = {[ROLE_POLICY] = "a step after",
+    static const char *const purposes[] = {[ROLE_POLICY] = "what follows",
                                            [ROLE_SCORER] = "a score for",
                                            [ROLE_MEMORY] = "a lesson under",
                                            [ROLE_VERIFIER] = "a check of"};
@@ -62,7 +62,10 @@ void report_paper(Page *page, const State *state, const Event *paper)
         return;
     }
     const Call *call = ledger_call(&state->ledger, paper->call);
-    page_addf(page, STYLE_TITLE, "Call %u asks %s for %s #%u\n", paper->call, call->model,
-              purposes[call->role], call->node);
+    const char *purpose = call->role == ROLE_POLICY && tree_node(&state->tree, call->node)->answer
+                              ? "a sample to compare with"
+                              : purposes[call->role];
+    page_addf(page, STYLE_TITLE, "Call %u asks %s for %s #%u\n", paper->call, call->model, purpose,
+              call->node);
     add_request(page, paper->paper.body ? paper->paper.body : "");
 }

@@ -27,9 +27,9 @@ void report_answers(Page *page, const State *state, Size size)
         if (size == FULL && !candidate->exact)
             page_addf(page, STYLE_DIM, " weight %5.2f ", score_to_real(candidate->weight));
         if (candidate->merit != SCORE_NONE)
-            page_addf(page, STYLE_PLAIN, " best %.2f", score_to_real(candidate->merit));
+            page_addf(page, STYLE_PLAIN, " merit %.2f", score_to_real(candidate->merit));
         else if (tally.candidates.at->merit != SCORE_NONE)
-            page_add(page, STYLE_DIM, " best    -");
+            page_add(page, STYLE_DIM, " merit    -");
         page_addf(page, STYLE_DIM, " #%-3u ", candidate->best);
         page_add_step(page, leader ? STYLE_BEST : STYLE_PLAIN,
                       tree_node(&state->tree, candidate->best)->answer, false, true);

@@ -80,20 +80,32 @@ static void add_rival(Page *page, const State *state, const Rival *rival, NodeId
     page_end_line(page);
 }
 
+static const char *why_next(const State *state, NodeId next)
+{
+    double total = priority_of(state, next).total;
+    CHILD_EACH(rival, &state->tree, tree_node(&state->tree, next)->parent)
+        if (!tree_node(&state->tree, rival)->closed && priority_of(state, rival).total > total)
+            return "is the best that is free";
+    return isinf(total) ? "is untried" : "has the highest UCT";
+}
+
 static void add_verdict(Page *page, const State *state, NodeId id)
 {
     NodeId parent = why_parent(state, id), next = priority_best_child(state, parent);
     const Node *node = tree_node(&state->tree, id);
     if (!tree_is_within(&state->tree, parent, state_start(state))) {
-        page_addf(page, STYLE_PLAIN, "The search now starts at #%u.\n", state_start(state));
+        page_addf(page, STYLE_PLAIN, "This choice is past: the search starts at #%u.\n",
+                  state_start(state));
     } else if (priority_widens(state, parent)) {
         page_addf(page, STYLE_PLAIN, "The next visit to #%u adds new steps.\n", parent);
     } else if (id != NODE_ROOT && node->closed) {
         page_addf(page, STYLE_PLAIN, "#%u is passed by: %s.\n", id, node_closure(node));
+    } else if (next == NODE_NONE && tree_node(&state->tree, parent)->open_children) {
+        page_addf(page, STYLE_PLAIN, "Each open step under #%u waits on a rollout.\n", parent);
     } else if (next == NODE_NONE) {
         page_addf(page, STYLE_PLAIN, "No step under #%u is open.\n", parent);
     } else if (id == next || id == NODE_ROOT) {
-        page_addf(page, STYLE_PLAIN, "#%u has the highest UCT, so it is next.\n", next);
+        page_addf(page, STYLE_PLAIN, "#%u %s, so it is next.\n", next, why_next(state, next));
     } else {
         double gap = priority_of(state, next).total - priority_of(state, id).total;
         if (!isfinite(gap))

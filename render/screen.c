@@ -231,7 +231,8 @@ static void draw_panes(Grid *grid, const State *state, const View *view)
         timeline_draw(grid, (Rect){0, 1, layout.divider ? layout.divider : view->width, 1}, view);
     int under = layout.outline.y + layout.outline.height;
     if (more && under < layout_bottom(view))
-        draw_aside(grid, layout.outline, under, "↓ more");
+        draw_aside(grid, layout.divider ? layout.outline : (Rect){.width = view->width}, under,
+                   "↓ more");
 }
 
 static void draw_full_page(Grid *grid, const View *view)

@@ -189,7 +189,8 @@ void story_tell(Page *page, const State *state, const Event *event)
         break;
     case EVENT_ERROR:
         page_addf(page, STYLE_DIM, "#%u ", event->node);
-        tell_other(page, event->name, STYLE_BAD, "", event->reason);
+        page_addf(page, STYLE_DIM, "%s: ", event->name);
+        page_add_clipped(page, STYLE_BAD, event->reason);
         break;
     case EVENT_RESTORE:
         page_addf(page, STYLE_DIM, "#%u ", event->node);

@@ -163,9 +163,12 @@ static void take_ack(App *app, const Message *ack)
     finish(app, &app->current, &result, ack->fault ? &error : NULL);
 }
 
-/* The cursor goes to a step that the user has just written, and to where a breakpoint struck. */
+/* The cursor goes to a step that the user has just written, and to where a breakpoint struck. If it
+ * is where the search stands, it moves on with each commit. */
 static void take_event(App *app, const Event *event)
 {
+    if (event->type == EVENT_COMMIT && !app->view.past && app->view.cursor == app->live.annex.base)
+        app->view.cursor = event->node;
     state_apply(&app->live, event);
     if (app->session)
         history_add(&app->history, &app->live, event);

@@ -112,6 +112,8 @@ static void tell_stop(Page *page, const Scene *scene)
         say("You asked for new steps under #%u.", id);
     else if (node->closed)
         say("Nothing is left to try under #%u.", id);
+    else if (!node->expansions && (node->visits || node->load))
+        say("#%u has never been expanded itself, so selection stops here.", id);
     else if (!node->open_children)
         say("Every step under #%u is closed, so it needs new ones.", id);
     else if (next * next <= node->visits + node->load)

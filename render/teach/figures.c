@@ -146,7 +146,7 @@ static void add_litter(Page *page, const Scene *scene, NodeId parent)
             page_addf(page, style, " %+.2f",
                       score_to_real(memory_bias(&scene->state->memory, &scene->state->tree, node)));
         page_add(page, style, scored || biased ? " " : "");
-        if (actions_are_mixed(&scene->state->options))
+        if (actions_need_names(&scene->state->options))
             page_addf(page, STYLE_KEY, "%s ", action_names[node->action]);
         page_add_step(page, style, node->text, false, true);
         page_end_line(page);

@@ -5,9 +5,9 @@ bool action_is_on(const Options *options, Action action)
     return options->actions >> action & 1;
 }
 
-bool actions_are_mixed(const Options *options)
+bool actions_need_names(const Options *options)
 {
-    return options->actions & (options->actions - 1);
+    return options->actions != 1 << ACTION_STEP && options->actions != 1 << ACTION_STREAM;
 }
 
 bool action_is_legal(const Tree *tree, NodeId parent, Action action)

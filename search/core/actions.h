@@ -4,7 +4,7 @@
 #include "search/core/state.h"
 
 bool action_is_on(const Options *options, Action action);
-bool actions_are_mixed(const Options *options); /* more than one is on */
+bool actions_need_names(const Options *options); /* not step alone, or stream alone */
 bool action_is_legal(const Tree *tree, NodeId parent, Action action);
 
 /* How many times an expansion of `parent` takes an action: 0 if it is off or not legal there. */

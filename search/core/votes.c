@@ -2,11 +2,15 @@
 
 #include "search/base/hash.h"
 
-/* A trajectory that no scorer has vouched for counts as `unscored`. */
+/* A trajectory that no scorer has vouched for counts as `unscored`, and one whose scoring is not
+ * over counts for no more. */
 static Score trajectory_weight(const Tree *tree, NodeId id, Score unscored)
 {
     Score least = tree_node(tree, id)->end == END_SOLVED ? SCORE_ONE : tree_least_score(tree, id);
-    return least == SCORE_NONE ? unscored : least;
+    bool unfinished = tree_node(tree, id)->reward == SCORE_NONE &&
+                      tree_node(tree, id)->score == SCORE_NONE &&
+                      tree_node(tree, id)->author == AUTHOR_SEARCH;
+    return least == SCORE_NONE || unfinished ? score_least(least, unscored) : least;
 }
 
 /* In full where none has a score. Otherwise a half, so as not to outvote those that passed. */

@@ -93,6 +93,7 @@ static void take_ballot(Engine *engine, Job *job, const ChatReply *reply, const 
     Text critique = {0};
     NodeId step =
         failure ? NODE_ROOT : read_ballot(text_string(&reply->content), &job->shown, &critique);
+    text_add(&critique, !failure && reply->outcome == CHAT_TRUNCATED ? "..." : "");
     emit(engine,
          (Event){EVENT_VOTE, .node = job->node, .agent = job->agent, .call = job->call,
                  .reason = failure ? failure->message : text_string(&critique), .plan.step = step});

@@ -38,7 +38,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to prism.")
     parser.add_argument("prism")
     parser.add_argument("problems", type=Path)
-    parser.add_argument("--sample", type=int, default=12)
+    parser.add_argument("--sample", type=int, default=16)
     arguments, flags = parser.parse_known_args()
     rows = [json.loads(line) for line in arguments.problems.read_text().splitlines()]
 

@@ -98,6 +98,11 @@ class Walking(PrismTest):
         self.assertIn("planned", ends)
         self.assertEqual((result["answer"], result["state"]), (None, "budget"))
 
+    def test_a_cursor_on_the_agent_moves_with_it(self):
+        ask = self.talk(*flags(), "14x9 3")
+        ask("run 100")
+        self.assertEqual(ask("show .")["id"], ask("debate")["debates"][-1]["commit"])
+
     def test_a_change_clears_what_is_below_and_leaves_the_totals_right(self):
         ask = self.talk(*flags(), "--session=s", FIELD)
         ask("run 96")

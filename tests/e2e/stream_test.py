@@ -79,6 +79,17 @@ class Arriving(StreamTest):
         until(lambda: first.cancelled, "the reply was not cut off at the rule")
         self.assertIn("Take the eaten ones away.", second.text)
 
+    def test_an_answer_has_no_more_than_half_a_vote_until_its_own_step_is_judged(self):
+        def judge(request):
+            return "Perfect." if part(request, "step") == FIRST else [HOLD, "Perfect."]
+
+        self.stream(written(*SOLUTION), judge=judge, parallel=4)("start")
+        self.wait_for("prm", [0.9, None, None])
+        self.assertEqual(self.ask("answers")["answers"][0]["weight"], 0.5)
+        self.server.release()
+        self.finish()
+        self.assertEqual(self.ask("answers")["answers"][0]["weight"], 0.9)
+
     def test_nothing_is_read_past_the_answer(self):
         self.stream([written(*SOLUTION, "Or 1 + 1 = 2."), HOLD])("run")
         self.assertEqual(texts(self.nodes()), SOLUTION)

@@ -33,7 +33,6 @@ static bool run_show(App *app, const Args *args, Result *result, Error *error)
     if (result->json) {
         fields_node(result->json, app->state, args->node);
         fields_notes(result->json, app->state, args->node);
-        fields_annex(result->json, app->state, args->node);
     } else {
         report_node(&result->page, app->state, args->node, app->view.raw, FULL);
     }
