@@ -221,8 +221,8 @@ function drawDetails(node) {
              dotted(`N ${figure(visits, 0)}`, `Q ${figure(value)}`, `PRM ${figure(score)}`)),
         node.answer && make('p', '', 'Answer: ', make('b', '', node.answer)),
         node.label && make('p', LABEL_STYLES[node.label], `Labelled ${node.label}`),
-        node.annex && make('p', 'dim', node.annex),
-        notes.map(noteItem), cues.map(cue => entryItem(entries[cue.entry - 1], 'in its prompt')));
+        node.annex && make('p', 'dim', node.annex), notes.map(noteItem),
+        cues.map(cue => entryItem(entries[cue.entry - 1], 'in its prompt')));
 }
 
 function drawTrajectory(node) {
