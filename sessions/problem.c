@@ -1,10 +1,8 @@
 #include "sessions/problem.h"
 
 #include "search/base/words.h"
-#include "sessions/import/rows.h"
+#include "sessions/choices.h"
 #include "sessions/import/value.h"
-#include "sessions/replay.h"
-#include "sessions/textfile.h"
 
 #include <string.h>
 
@@ -16,18 +14,15 @@ void problem_free(Problem *problem)
     passages_free(&problem->evidence);
 }
 
-static const char *string_field(const cJSON *row, const char *name)
+/* The first of these fields that is a string and not blank. */
+static const char *string_field(const cJSON *row, const char *const *names)
 {
-    return cJSON_GetStringValue(value_at(row, name));
-}
-
-static void add_choices(const cJSON *row, Text *text)
-{
-    const cJSON *choices = value_first(row, NAMES("choices", "options")), *choice;
-    char letter = 'A';
-    cJSON_ArrayForEach(choice, choices)
-        if (cJSON_IsString(choice) && letter <= 'Z')
-            text_addf(text, "\n(%c) %s", letter++, choice->valuestring);
+    for (; *names; names++) {
+        const char *string = cJSON_GetStringValue(value_at(row, *names));
+        if (string && *string_skip_space(string))
+            return string;
+    }
+    return NULL;
 }
 
 static void add_passage(const cJSON *item, PassageList *evidence)
@@ -58,98 +53,72 @@ static void add_evidence(const cJSON *row, PassageList *evidence)
 }
 
 /* Too many rows have a `text` for it to be taken as a claim without evidence beside it. */
-static bool add_claim(const cJSON *row, Problem *problem)
+static const char *find_claim(const cJSON *row, const Problem *problem)
 {
-    const char *claim = string_field(row, "claim");
-    if (!claim && problem->evidence.count)
-        claim = string_field(row, "text");
-    if (!claim || !*string_skip_space(claim))
-        return false;
+    return string_field(row, problem->evidence.count ? NAMES("claim", "text") : NAMES("claim"));
+}
+
+static ProblemKind add_claim(const cJSON *row, const char *claim, Problem *problem)
+{
     char *subject = value_text(value_at(row, "wikipedia_page"));
     text_addf(&problem->text,
               "Is this claim true or false? Answer \"true\" or \"false\".\n\nClaim%s%s: %s",
               subject ? " about " : "", subject ? subject : "", claim);
     free(subject);
-    return true;
+    return PROBLEM_CLAIM;
+}
+
+static ProblemKind add_puzzle(const char *numbers, const cJSON *target, Problem *problem)
+{
+    char *goal = value_text(target);
+    text_addf(&problem->text, "%s%s%s", numbers, goal ? " = " : "", goal ? goal : "");
+    free(goal);
+    problem->puzzle = true;
+    return PROBLEM_PUZZLE;
+}
+
+static ProblemKind add_question(const cJSON *row, const char *question, Problem *problem)
+{
+    const char *body = string_field(row, NAMES("body"));
+    if (body && body != question)
+        text_addf(&problem->text, "%s%s ", body, strchr(".!?,", body[strlen(body) - 1]) ? "" : ".");
+    text_add(&problem->text, question);
+    return PROBLEM_QUESTION;
+}
+
+static bool is_numbers(const char *text)
+{
+    return !text[strspn(text, "0123456789, ")];
+}
+
+ProblemKind problem_state(const cJSON *row, const char *text_name, const char *puzzle_name,
+                          Problem *problem)
+{
+    const char *const *texts = NAMES("problem", "question", "prompt", "input", "query");
+    const char *const *puzzles = NAMES("puzzle", "puzzles");
+    bool named = text_name || puzzle_name;
+    const char *text = string_field(row, named ? NAMES(text_name) : texts);
+    const char *puzzle = string_field(row, named ? NAMES(puzzle_name) : puzzles);
+    const cJSON *output = value_first(row, NAMES("output"));
+    add_evidence(row, &problem->evidence);
+    const char *claim = find_claim(row, problem);
+    if (puzzle)
+        return add_puzzle(puzzle,
+                          is_numbers(puzzle) ? value_first(row, NAMES("target", "output")) : NULL,
+                          problem);
+    if (text && output && is_numbers(text))
+        return add_puzzle(text, output, problem);
+    if (claim && (text ? text == claim : !named))
+        return add_claim(row, claim, problem);
+    return text ? add_question(row, text, problem) : PROBLEM_NONE;
 }
 
 bool problem_from_row(const cJSON *row, Problem *problem)
 {
-    const char *puzzle = string_field(row, "puzzle"), *body = string_field(row, "body");
-    const char *text = cJSON_GetStringValue(
-        value_first(row, NAMES("problem", "question", "prompt", "input", "query")));
-    const char *target = string_field(row, "output");
-    add_evidence(row, &problem->evidence);
-    if (puzzle) {
-        text_add(&problem->text, puzzle);
-        problem->puzzle = true;
-    } else if (text && target && !text[strspn(text, "0123456789, ")]) {
-        text_addf(&problem->text, "%s = %s", text, target);
-        problem->puzzle = true;
-    } else if (text) {
-        if (body && *body)
-            text_addf(&problem->text, "%s%s ", body,
-                      strchr(".!?,", body[strlen(body) - 1]) ? "" : ".");
-        text_add(&problem->text, text);
-        add_choices(row, &problem->text);
-    }
-    return puzzle || text || add_claim(row, problem);
-}
-
-static bool has_id(const cJSON *row, const char *item)
-{
-    char *id = value_id(row);
-    bool same = string_equal(id, item);
-    free(id);
-    return same;
-}
-
-static const Row *choose_row(const Rows *rows, const char *path, const char *item, Error *error)
-{
-    size_t count = rows->count;
-    int64_t position = 0;
-    VEC_EACH(row, rows)
-        if (item && has_id(row->json, item))
-            return row;
-    if (!count)
-        fail(error, "%s holds no problems", path);
-    else if (!item && count > 1)
-        fail(error, "%s holds %zu problems; choose one with --item, by id or from 0 to %zu", path,
-             count, count - 1);
-    else if (item && (!string_to_integer(item, &position) || (uint64_t)position >= count))
-        fail(error, "%s has no item `%s`; give an id, or a position from 0 to %zu", path, item,
-             count - 1);
-    else
-        return &rows->at[position];
-    return NULL;
-}
-
-static bool read_set(const char *text, const char *path, const char *item, Problem *problem,
-                     Error *error)
-{
-    Rows rows = {0};
-    bool ok = rows_parse(text, path, 1, &rows, error);
-    if (ok && rows.count && string_equal(json_string(rows.at->json, "format"), SESSION_FORMAT))
-        ok = fail(error, "%s is a session; `prism open %s` opens it", path, path);
-    const Row *row = ok ? choose_row(&rows, path, item, error) : NULL;
-    ok = row &&
-         (problem_from_row(row->json, problem) ||
-          fail(error, "%s:%ld: item %s has no `problem`, `question`, `claim` or `puzzle` text",
-               path, row->line, item ? item : "0"));
-    rows_free(&rows);
-    return ok;
-}
-
-bool problem_read(const char *path, const char *item, Problem *problem, Error *error)
-{
-    Text file = {0};
-    bool ok = textfile_read(path, DOCUMENT_LIMIT, &file, error);
-    if (ok && rows_look_like_json(path, text_string(&file)))
-        ok = read_set(text_string(&file), path, item, problem, error);
-    else if (ok && (item || string_ends(path, ".csv")))
-        ok = fail(error, "%s is not a set that prism reads; use JSON Lines or a JSON array", path);
-    else if (ok)
-        text_add(&problem->text, text_string(&file));
-    text_free(&file);
-    return ok;
+    ProblemKind kind = problem_state(row, NULL, NULL, problem);
+    Choices choices = {0};
+    if (kind == PROBLEM_QUESTION && choices_read(row, NULL, &choices, &(Error){0}))
+        choices_add_lines(&choices.texts, &problem->text);
+    choices_free(&choices);
+    return kind != PROBLEM_NONE;
 }

@@ -1,5 +1,5 @@
-/* One problem from a file: plain text, or an item of a set in JSON Lines or a JSON array.
- * A set's gold answers and gold evidence are never read here, so they cannot reach a search. */
+/* One problem from a file: plain text, or an item of a set. A set's gold evidence is never read,
+ * and its gold answer only where it is one of the options, so neither can guide a search. */
 #pragma once
 
 #include "search/base/json.h"
@@ -16,6 +16,13 @@ void problem_free(Problem *problem);
 /* `item` is an id or, failing that, a position from 0. It may be NULL if there is only one. */
 bool problem_read(const char *path, const char *item, Problem *problem, Error *error);
 
-/* Adds the problem that a row of a set states, with its choices and its evidence. A claim becomes
- * the question whether it is true. False if the row states neither. */
+typedef enum { PROBLEM_NONE, PROBLEM_QUESTION, PROBLEM_CLAIM, PROBLEM_PUZZLE } ProblemKind;
+
+/* Adds what a row of a set asks, with its evidence but without its options. A claim becomes the
+ * question whether it is true. The names are NULL, or those of the fields to read. */
+ProblemKind problem_state(const cJSON *row, const char *text_name, const char *puzzle_name,
+                          Problem *problem);
+
+/* The same under the usual names, and with the options that the row lists. False if it asks
+ * nothing. */
 bool problem_from_row(const cJSON *row, Problem *problem);

@@ -2,23 +2,13 @@
 #include "tui/audit.h"
 
 #include "search/base/random.h"
+#include "sessions/import/value.h"
 #include "tui/output.h"
-
-static bool has_value(const cJSON *field, const char *wanted)
-{
-    if (!field || cJSON_IsString(field))
-        return string_equal(cJSON_GetStringValue(field), wanted);
-    Text printed = {0};
-    json_print(&printed, field);
-    bool equal = string_equal(text_string(&printed), wanted);
-    text_free(&printed);
-    return equal;
-}
 
 static bool passes(const Item *item, const SettingList *wheres)
 {
     VEC_EACH(where, wheres)
-        if (!has_value(json_member(item->row, where->name), where->value))
+        if (!value_matches(value_at(item->row, where->name), where->value))
             return false;
     return true;
 }
@@ -26,7 +16,7 @@ static bool passes(const Item *item, const SettingList *wheres)
 static bool has_field(const Import *file, const char *name)
 {
     for (size_t i = 0; i < import_count(file); i++)
-        if (json_member(import_item(file, i)->row, name))
+        if (value_at(import_item(file, i)->row, name))
             return true;
     return false;
 }

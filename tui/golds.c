@@ -1,57 +1,42 @@
 #include "tui/golds.h"
 
-#include "search/answers/answer.h"
 #include "search/base/map.h"
 #include "search/base/words.h"
-#include "sessions/import/rows.h"
-#include "sessions/import/value.h"
-#include "sessions/problem.h"
-#include "sessions/textfile.h"
+#include "sessions/set.h"
 
 struct Golds {
     VEC(char *) answers;
     Map places; /* from a problem's key to its answer's place, from 1 */
 };
 
-/* A worked solution stands for the answer that it ends with. */
-static char *gold_of(const cJSON *row)
+static void add_key(Golds *golds, const Problem *problem)
 {
-    char *given = value_text(value_first(row, NAMES("gold", "gt", "ground_truth", "expected_answer",
-                                                    "target", "answer", "solution")));
-    Text declared = {0};
-    if (given && answer_declared(given, &declared)) {
-        free(given);
-        given = text_take(&declared);
-    }
-    text_free(&declared);
-    return given;
+    map_put(&golds->places, words_key(text_string(&problem->text)), (uint32_t)golds->answers.count);
 }
 
-static void add_row(Golds *golds, const cJSON *row)
+/* Another tool's trace has the question without the instruction that prism may add to it. A letter,
+ * though, means nothing without its options. */
+static void add_item(Golds *golds, const SetItem *item)
 {
-    Problem problem = {0};
-    char *gold = problem_from_row(row, &problem) ? gold_of(row) : NULL;
-    if (gold) {
-        VEC_PUSH(&golds->answers, gold);
-        map_put(&golds->places, words_key(text_string(&problem.text)),
-                (uint32_t)golds->answers.count);
-    }
-    problem_free(&problem);
+    VEC_PUSH(&golds->answers, alloc_string(item->gold));
+    add_key(golds, &item->problem);
+    Problem bare = {0};
+    if (!item->choices.count && problem_from_row(item->row, &bare))
+        add_key(golds, &bare);
+    problem_free(&bare);
 }
 
 Golds *golds_read(const char *path, Error *error)
 {
     Golds *golds = NEW(Golds);
-    Text file = {0};
-    Rows rows = {0};
-    bool ok = textfile_read(path, DOCUMENT_LIMIT, &file, error) &&
-              rows_parse(text_string(&file), path, 1, &rows, error);
-    VEC_EACH(row, &rows)
-        add_row(golds, row->json);
+    ProblemSet set = {0};
+    bool ok = set_skim(path, &set, error);
+    VEC_EACH(item, &set.items)
+        if (item->gold)
+            add_item(golds, item);
     if (ok && !golds->answers.count)
         ok = fail(error, "%s has no row with both a `problem` and an `answer`", path);
-    rows_free(&rows);
-    text_free(&file);
+    set_free(&set);
     if (ok)
         return golds;
     golds_free(golds);

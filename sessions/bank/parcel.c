@@ -1,6 +1,6 @@
 #include "sessions/bank/parcel.h"
 
-#include "sessions/bank/sheet.h"
+#include "sessions/sheet.h"
 #include "sessions/textfile.h"
 
 #include <string.h>
@@ -178,7 +178,7 @@ static bool read_json(Parcel *parcel, char *text, Error *error)
     return true;
 }
 
-static bool is_header(const SheetRow *row)
+static bool is_header(const SheetRow *row, const void *context)
 {
     size_t known = 0;
     bool names_a_card = false;
@@ -219,8 +219,9 @@ static bool read_sheet(Parcel *parcel, const char *text, Error *error)
     Sheet sheet = {0};
     Header header = {0};
     parcel->unit = "row";
-    bool ok = sheet_read(text, is_header, &sheet, error) ||
-              fail(error, "%s, %s", parcel->name, error->message);
+    bool ok = sheet_read(text, is_header, NULL, &sheet, error) ||
+              fail(error, "%s, row %ld, %s", parcel->name, sheet.at[sheet.count - 1].number,
+                   error->message);
     if (ok && !sheet.count)
         ok = fail(error,
                   "%s has no header; put a row that names the columns `kind` and `text` "
@@ -234,7 +235,7 @@ static bool read_sheet(Parcel *parcel, const char *text, Error *error)
             ignore_column(parcel, sheet.at[0].cells.at[i]);
     }
     for (size_t i = 1; ok && i < sheet.count; i++)
-        ok = (column_find(sheet.at[i].cells.at[0]) && is_header(&sheet.at[i])) ||
+        ok = (column_find(sheet.at[i].cells.at[0]) && is_header(&sheet.at[i], NULL)) ||
              take_cells(parcel, &header, &sheet.at[i], error) ||
              parcel_blame(parcel, sheet.at[i].number, error);
     VEC_FREE(&header);

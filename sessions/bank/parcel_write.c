@@ -1,6 +1,6 @@
 #include "search/cards/card_json.h"
 #include "sessions/bank/parcel.h"
-#include "sessions/bank/sheet.h"
+#include "sessions/sheet.h"
 
 #include <string.h>
 

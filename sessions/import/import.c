@@ -2,6 +2,7 @@
 
 #include "search/base/words.h"
 #include "sessions/import/formats.h"
+#include "sessions/import/renames.h"
 #include "sessions/problem.h"
 #include "sessions/replay.h"
 #include "sessions/textfile.h"
@@ -60,25 +61,6 @@ static const Format named_format = {"traces", read_plain_trace};
 static const char *const field_names[FIELD_COUNT + 1] = {
     "id", "problem", "steps", "response", "gold", "answer", "label",
 };
-
-static bool read_fields(Intake *intake, const char *fields, Error *error)
-{
-    char *copy = alloc_string(fields ? fields : ""), *cursor = *copy ? copy : NULL, *theirs;
-    bool ok = true;
-    while (ok && (theirs = strsep(&cursor, ","))) {
-        const char *ours = string_skip_space(strsep(&theirs, "="));
-        int field = string_index(field_names, ours);
-        if (field >= 0 && theirs && *theirs)
-            intake->names[field] = arena_string(&intake->strings, theirs);
-        else
-            ok = fail(error,
-                      "--fields has `%s`; expected FIELD=NAME, where FIELD is id, problem, "
-                      "steps, response, gold, answer or label",
-                      ours);
-    }
-    free(copy);
-    return ok;
-}
 
 static bool has_marks(const Format *format, const cJSON *row)
 {
@@ -218,7 +200,7 @@ Import *import_read(const char *path, const char *fields, Error *error)
     Import *import = NEW(Import);
     Intake *intake = &import->intake;
     intake->path = arena_string(&intake->strings, path);
-    bool ok = read_fields(intake, fields, error);
+    bool ok = renames_read(fields, field_names, intake->names, &intake->strings, error);
     if (ok && is_rstar_run(path)) {
         import->format = "an rStar run";
         ok = read_rstar_run(intake, error);

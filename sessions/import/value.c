@@ -4,11 +4,25 @@
 #include <string.h>
 #include <strings.h>
 
+static char folded(char c)
+{
+    return c == ' ' ? '_' : to_lower(c);
+}
+
+static bool is_named(const char *key, const char *name, size_t length)
+{
+    key = string_skip_space(key);
+    for (size_t i = 0; i < length; i++)
+        if (folded(key[i]) != folded(name[i]))
+            return false;
+    return !*string_skip_space(key + length);
+}
+
 static const cJSON *member(const cJSON *object, const char *name, size_t length)
 {
     const cJSON *found = NULL;
     for (const cJSON *at = cJSON_IsObject(object) ? object->child : NULL; at; at = at->next)
-        if (!strncasecmp(at->string, name, length) && !at->string[length])
+        if (is_named(at->string, name, length))
             if (!found || !strncmp(at->string, name, length))
                 found = at;
     return found;
@@ -57,16 +71,21 @@ char *value_text(const cJSON *value)
     return NULL;
 }
 
+/* NaN if it is not one. */
+static double number_in(const char *string)
+{
+    cJSON *json = strlen(string) < 64 && !strpbrk(string, "[{")
+                      ? cJSON_ParseWithOpts(string, NULL, true)
+                      : NULL;
+    double number = cJSON_GetNumberValue(json);
+    cJSON_Delete(json);
+    return number;
+}
+
 bool value_number(const cJSON *value, double *number)
 {
-    double read = cJSON_GetNumberValue(value);
-    if (cJSON_IsString(value)) {
-        cJSON *quoted = strlen(value->valuestring) < 64 && !strpbrk(value->valuestring, "[{")
-                            ? cJSON_ParseWithOpts(value->valuestring, NULL, true)
-                            : NULL;
-        read = cJSON_GetNumberValue(quoted);
-        cJSON_Delete(quoted);
-    }
+    double read =
+        cJSON_IsString(value) ? number_in(value->valuestring) : cJSON_GetNumberValue(value);
     if (!isfinite(read))
         return false;
     *number = read;
@@ -89,6 +108,35 @@ bool value_count(const cJSON *value, int64_t *count)
 
 char *value_id(const cJSON *row)
 {
-    return value_text(
-        value_first(row, NAMES("id", "unique_id", "qid", "uuid", "idx", "question_id", "index")));
+    return value_text(value_first(
+        row, NAMES("id", "unique_id", "qid", "uuid", "idx", "question_id", "record_id", "index")));
+}
+
+/* Ids too long for a double are the same only if their digits are. */
+static bool same_number(const char *a, const char *b)
+{
+    double number = number_in(a);
+    return number == number_in(b) && fabs(number) < 0x1p53;
+}
+
+static const char *after_first_word(const char *string)
+{
+    const char *end = string;
+    while (is_letter(*end))
+        end++;
+    return is_space(*end) ? end : string;
+}
+
+bool value_matches(const cJSON *value, const char *wanted)
+{
+    Text text = {0};
+    if (cJSON_IsString(value))
+        text_add(&text, value->valuestring);
+    else if (value)
+        json_print(&text, value);
+    text_trim(&text);
+    const char *said = text_string(&text);
+    bool same = !strcasecmp(said, wanted) || same_number(after_first_word(said), wanted);
+    text_free(&text);
+    return value && same;
 }

@@ -7,7 +7,8 @@
 /* A list of names for value_first(). */
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* The member with that name in any letter case; "a.b" reaches into a member. */
+/* The member with that name, whatever its letter case and padding, and with a space for an
+ * underscore or the reverse; "a.b" reaches into a member. */
 const cJSON *value_at(const cJSON *row, const char *name);
 
 /* The first of these members that is neither missing nor null. */
@@ -27,3 +28,7 @@ bool value_count(const cJSON *value, int64_t *count);
 
 /* The row's own id, which the caller frees, or NULL. */
 char *value_id(const cJSON *row);
+
+/* Whether a value is what `--where KEY=VALUE` wants, in any letter case and any spelling of a
+ * number. A number also finds itself after one word, as 5 finds "Level 5". */
+bool value_matches(const cJSON *value, const char *wanted);

@@ -1,4 +1,4 @@
-#include "sessions/bank/sheet.h"
+#include "sessions/sheet.h"
 
 #include "search/base/json.h"
 #include "search/base/utf8.h"
@@ -8,12 +8,15 @@
 #include <strings.h>
 
 /* How far down a header is looked for. */
-enum { MOST_TITLE_ROWS = 100 };
+enum { MOST_TITLE_LINES = 100 };
 
 #define SPELT_OUT "json:"
 
 typedef struct {
-    bool (*is_header)(const SheetRow *row);
+    HeaderTest *is_header;
+    const void *context;
+    long line, last_header_line;
+    char separator;
     Sheet *sheet;
     SheetRow row;
     bool filled;
@@ -48,11 +51,13 @@ static void on_cell(void *bytes, size_t length, void *context)
 static void on_row(int ending, void *context)
 {
     Reading *reading = context;
-    if (reading->filled && (reading->sheet->count || reading->is_header(&reading->row)))
+    reading->row.separator = reading->separator;
+    if (reading->filled &&
+        (reading->sheet->count || reading->is_header(&reading->row, reading->context)))
         VEC_PUSH(reading->sheet, reading->row);
     else
         row_free(&reading->row);
-    reading->row = (SheetRow){.number = reading->row.number + 1};
+    reading->row = (SheetRow){.number = reading->row.number + 1, .line = reading->line + 1};
     reading->filled = false;
 }
 
@@ -63,15 +68,17 @@ static int is_padding(unsigned char c)
 }
 
 /* Titles are read leniently. Below the header, a stray quote would swallow the rows after it. */
-static bool read_with(char separator, const char *text, Reading reading, Error *error)
+static bool read_with(const char *text, Reading reading, Error *error)
 {
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
-    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_delim(&parser, (unsigned char)reading.separator);
     csv_set_space_func(&parser, is_padding);
     csv_set_blk_size(&parser, 1 << 16);
     bool ok = true;
-    while (ok && *text && (reading.sheet->count || reading.row.number <= MOST_TITLE_ROWS)) {
+    reading.row = (SheetRow){.number = 1, .line = reading.line};
+    for (; ok && *text && (reading.sheet->count || reading.line <= reading.last_header_line);
+         reading.line++) {
         size_t length = strcspn(text, "\n");
         length += text[length] == '\n';
         ok = csv_parse(&parser, text, length, on_cell, on_row, &reading) == length;
@@ -79,27 +86,42 @@ static bool read_with(char separator, const char *text, Reading reading, Error *
         if (reading.sheet->count)
             csv_set_opts(&parser, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
     }
-    if (!ok || csv_fini(&parser, on_cell, on_row, &reading))
+    if (!ok || csv_fini(&parser, on_cell, on_row, &reading)) {
         ok = fail(error,
-                  "row %ld, column %zu: a quote is out of place or never closed; put the whole "
-                  "cell in quotes, and double those inside it",
-                  reading.row.number, reading.row.cells.count + 1);
-    row_free(&reading.row);
+                  "column %zu: a quote is out of place or never closed; put the whole cell in "
+                  "quotes, and double those inside it",
+                  reading.row.cells.count + 1);
+        VEC_PUSH(reading.sheet, reading.row);
+    }
     csv_free(&parser);
     return ok;
 }
 
-bool sheet_read(const char *text, bool (*is_header)(const SheetRow *row), Sheet *sheet,
+/* The separator that finds the highest header is the file's: under another, a row of prose may pass
+ * for one. */
+bool sheet_read(const char *text, HeaderTest *is_header, const void *context, Sheet *sheet,
                 Error *error)
 {
+    Reading reading = {is_header, context, .line = 1, .last_header_line = MOST_TITLE_LINES};
     char separators[] = ",;\t";
     if (!strncasecmp(text, "sep=", 4) && text[4] && text[5] == '\n') {
         separators[0] = text[4];
         text += 6;
+        reading.line++;
     }
     bool ok = true;
-    for (const char *separator = separators; ok && *separator && !sheet->count; separator++)
-        ok = read_with(*separator, text, (Reading){is_header, sheet, {.number = 1}}, error);
+    for (const char *separator = separators; *separator; separator++) {
+        Sheet found = {0};
+        reading.sheet = &found;
+        reading.separator = *separator;
+        bool whole = read_with(text, reading, error);
+        if (!found.count)
+            continue;
+        sheet_free(sheet);
+        *sheet = found;
+        ok = whole;
+        reading.last_header_line = found.at->line - 1;
+    }
     return ok;
 }
 

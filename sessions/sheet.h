@@ -7,15 +7,19 @@
 typedef struct {
     VEC(char *) cells; /* without the spaces round them; none if all were empty */
     long number;       /* from 1, as a spreadsheet shows it */
+    long line;         /* of the file, on which it starts */
+    char separator;
 } SheetRow;
 
 /* The header, and then the rows below it that are not empty. */
 typedef VEC(SheetRow) Sheet;
 
+typedef bool HeaderTest(const SheetRow *row, const void *context);
+
 /* The header is the first row that `is_header` accepts, with commas, semicolons or tabs between
  * its cells, or what a first line of `sep=` names. If there is none, the sheet is left empty.
- * Free it even on failure. */
-bool sheet_read(const char *text, bool (*is_header)(const SheetRow *row), Sheet *sheet,
+ * On failure the sheet ends with the row at fault, and must still be freed. */
+bool sheet_read(const char *text, HeaderTest *is_header, const void *context, Sheet *sheet,
                 Error *error);
 void sheet_free(Sheet *sheet);
 

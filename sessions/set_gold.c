@@ -1,0 +1,144 @@
+/* The right answer of a row of a set. */
+#include "sessions/set_inside.h"
+
+#include "search/answers/answer.h"
+#include "sessions/import/value.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define DIGITS "0123456789"
+
+enum { QUOTED_BYTES = 60 };
+
+const cJSON *set_gold_field(const SetReader *reader, const cJSON *row, const Posed *posed)
+{
+    if (reader->names[SET_GOLD])
+        return value_first(row, NAMES(reader->names[SET_GOLD]));
+    const cJSON *gold = value_first(
+        row, NAMES("gold", "gold_answer", "gt", "ground_truth", "ground_truth_answer",
+                   "expected_answer", "correct_answer", "target", "answer", "final_answer"));
+    /* Elsewhere these may judge a solution, or name a topic. */
+    if (!gold && (posed->kind == PROBLEM_CLAIM || posed->choices.texts.count))
+        gold =
+            value_first(row, NAMES("answerKey", "answer_key", "answer_index", "label", "correct"));
+    return gold ? gold : value_at(row, "solution");
+}
+
+/* A table spells the number 51 as 51.0. */
+static void drop_zero_fraction(char *number)
+{
+    char *digits = number + (*number == '-'), *point = digits + strspn(digits, DIGITS);
+    if (point > digits && *point == '.' && point[1] && !point[1 + strspn(point + 1, "0")])
+        *point = '\0';
+}
+
+/* 2,5 or 1.234,5 or 1 234,5, whose space may be one that does not break. */
+static bool may_have_decimal_comma(const char *number)
+{
+    const char *comma = number + strspn(number, DIGITS "-. \u00A0\u202F");
+    return comma > number && *comma == ',' && comma[1] && !comma[1 + strspn(comma + 1, DIGITS)];
+}
+
+/* A worked solution stands for the answer that it ends with. */
+static bool grade_plain(const SetReader *reader, const char *given, SetItem *item, Error *error)
+{
+    if (reader->semicolons && may_have_decimal_comma(given))
+        return fail(error,
+                    "the gold `%.*s` may have a decimal comma; write a number as 1234.5, and a "
+                    "list as 1, 2",
+                    QUOTED_BYTES, given);
+    Text gold = {0};
+    if (!answer_declared(given, &gold))
+        text_add(&gold, given);
+    item->gold = text_take(&gold);
+    drop_zero_fraction(item->gold);
+    return true;
+}
+
+static bool is_among(const char *word, const char *const *words)
+{
+    while (*words && strcasecmp(*words, word) != 0)
+        words++;
+    return *words != NULL;
+}
+
+static bool grade_claim(const char *given, SetItem *item, Error *error)
+{
+    bool holds = is_among(given, NAMES("supports", "supported", "true", "yes"));
+    if (!holds && !is_among(given, NAMES("refutes", "refuted", "false", "no")))
+        return fail(error,
+                    "a claim's gold is `%.*s`; write SUPPORTS or true, or REFUTES or false, or "
+                    "remove the row",
+                    QUOTED_BYTES, given);
+    item->gold = alloc_string(holds ? "true" : "false");
+    return true;
+}
+
+static int option_by_place(const Choices *choices, const cJSON *gold, const char *given)
+{
+    int64_t place = choices_find(&choices->labels, given);
+    if (place < 0 && (choices->labels.count || !value_count(gold, &place)))
+        place = set_option_by_letter(&choices->texts, given);
+    return place >= 0 && place < (int64_t)choices->texts.count ? (int)place : -1;
+}
+
+static bool choose(SetItem *item, int option)
+{
+    item->gold = string_format("%c", 'A' + option);
+    return true;
+}
+
+static bool grade_choice(SetReader *reader, const Choices *choices, const cJSON *gold,
+                         const char *given, size_t place, SetItem *item, Error *error)
+{
+    int by_place = option_by_place(choices, gold, given);
+    int by_text = set_option_by_text(&choices->texts, given);
+    if (by_place < 0 && by_text < 0)
+        return fail(error,
+                    "the gold `%.*s` names no option; give a letter from A to %c, a number from 0 "
+                    "to %zu, or the option's text",
+                    QUOTED_BYTES, given, (char)('A' + choices->texts.count - 1),
+                    choices->texts.count - 1);
+    reader->by_place |= by_text < 0;
+    reader->by_text |= by_place < 0;
+    if (by_place < 0 || by_text < 0 || by_place == by_text)
+        return choose(item, MAX_OF(by_place, by_text));
+    bool even = cJSON_IsString(gold) && is_digit(*given) && !choices->labels.count;
+    VEC_PUSH(&reader->doubts, (Doubt){place, by_place, by_text, even});
+    return true;
+}
+
+bool set_grade(SetReader *reader, const Posed *posed, size_t place, SetItem *item, Error *error)
+{
+    if (posed->right >= 0)
+        return choose(item, posed->right);
+    const cJSON *field = item->problem.puzzle ? NULL : set_gold_field(reader, item->row, posed);
+    const cJSON *gold = value_head(field) ? value_head(field) : field;
+    if (field && (gold->child || (gold != field && gold->next)))
+        return fail(
+            error,
+            "`%s` is not one answer; keep one, or name another field with --fields gold=NAME",
+            field->string);
+    char *given = value_text(gold);
+    bool ok = true;
+    if (given && posed->kind == PROBLEM_CLAIM)
+        ok = grade_claim(given, item, error);
+    else if (given && posed->choices.texts.count)
+        ok = grade_choice(reader, &posed->choices, gold, given, place, item, error);
+    else if (given)
+        ok = grade_plain(reader, given, item, error);
+    free(given);
+    return ok;
+}
+
+/* A file names its options in one way, so its other rows tell what is meant. */
+bool set_settle(const SetReader *reader, const Doubt *doubt, SetItem *item, Error *error)
+{
+    if (reader->by_place != reader->by_text || !doubt->even)
+        return choose(item,
+                      reader->by_text && !reader->by_place ? doubt->by_text : doubt->by_place);
+    return fail(error,
+                "the gold is the number of option %c, but the text of option %c; give the letter",
+                'A' + doubt->by_place, 'A' + doubt->by_text);
+}
