@@ -153,6 +153,7 @@ $(BUILD)/%.o: %.c | libraries
 
 # The assembler reads these, so the compiler does not list them.
 $(BUILD)/render/html.o: $(WEB_SOURCES)
+$(BUILD)/render/eval/html.o: render/web/report.css
 $(BUILD)/tui/teach/lesson.o: $(wildcard examples/lessons/* examples/*.jsonl)
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES))

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PREVIEW_ROWS = 4, CHROME_ROWS = 5, MOST_NAME_CELLS = 16, MOST_NOTE_CELLS = 24 };
+enum { PREVIEW_ROWS = 4, CHROME_ROWS = 5, MOST_NAME_CELLS = 28, MOST_NOTE_CELLS = 24 };
 
 static bool holds_every_word(const Choice *choice, const char *query)
 {

@@ -6,6 +6,7 @@
 #include "search/base/utf8.h"
 #include "search/base/words.h"
 
+#include <pthread.h>
 #include <sqlite3.h>
 #include <string.h>
 
@@ -17,6 +18,7 @@ struct Library {
     sqlite3 *db;
     sqlite3_stmt *insert, *tally, *rank;
     Map texts; /* by hash */
+    pthread_mutex_t searching;
 };
 
 typedef struct {
@@ -51,6 +53,7 @@ static bool finish(const Library *library, sqlite3_stmt *statement, Error *error
 Library *library_new(Error *error)
 {
     Library *library = NEW(Library);
+    pthread_mutex_init(&library->searching, NULL);
     if (sqlite3_open(":memory:", &library->db) == SQLITE_OK &&
         sqlite3_exec(library->db, schema, NULL, NULL, NULL) == SQLITE_OK &&
         prepare(library, &library->insert, "INSERT INTO passages VALUES (?, ?, ?)") &&
@@ -75,6 +78,7 @@ void library_free(Library *library)
     sqlite3_finalize(library->rank);
     sqlite3_close(library->db);
     map_free(&library->texts);
+    pthread_mutex_destroy(&library->searching);
     free(library);
 }
 
@@ -184,6 +188,7 @@ static bool search(void *context, const char *query, size_t most, PassageList *f
     Library *library = context;
     TermList terms = {0};
     Text match = {0};
+    pthread_mutex_lock(&library->searching);
     bool ok = find_terms(library, query, &terms, error);
     if (ok && terms.count) {
         ask_for_rarest(&terms, &match);
@@ -194,6 +199,7 @@ static bool search(void *context, const char *query, size_t most, PassageList *f
             VEC_PUSH(found, (Passage){column_copy(rank, 0), column_copy(rank, 1)});
         ok = finish(library, rank, error);
     }
+    pthread_mutex_unlock(&library->searching);
     VEC_EACH(term, &terms)
         free(term->quoted);
     VEC_FREE(&terms);

@@ -18,4 +18,5 @@ bool library_read(Library *library, const char *path, Error *error);
 bool library_add(Library *library, const char *source, const char *text, Error *error);
 size_t library_count(const Library *library);
 
+/* Any number of threads may search it, once nothing more is added. */
 Corpus library_corpus(Library *library);

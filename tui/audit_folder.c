@@ -30,13 +30,8 @@ struct AuditFolder {
 
 static bool append(int fd, const char *path, const cJSON *json, Error *error)
 {
-    Text line = {0};
-    json_print(&line, json);
-    text_add_char(&line, '\n');
-    bool ok = write_all(fd, line.data, line.length) ||
-              fail_system(error, "cannot write %s: %s", path, strerror(errno));
-    text_free(&line);
-    return ok;
+    return json_write_line(fd, json) ||
+           fail_system(error, "cannot write %s: %s", path, strerror(errno));
 }
 
 static bool keep(void *context, uint64_t key, const ChatReply *reply, Error *error)

@@ -1,5 +1,7 @@
 /* `prism` and `prism open`: the screen where there can be one, and line mode otherwise. */
 #include "sessions/folder.h"
+#include "sessions/run_folder.h"
+#include "tui/eval/browse.h"
 #include "tui/explorer.h"
 #include "tui/launch.h"
 #include "tui/line_mode.h"
@@ -98,30 +100,44 @@ int explore_bank(Invocation *invocation, Error *error)
     return explore(&app, invocation, launch_bank(&app, invocation, error));
 }
 
-static int explore_item(const Invocation *invocation, const Import *import, size_t index,
+static int explore_item(const Invocation *invocation, const void *import, size_t index,
                         Error *error)
 {
     App app;
     return explore(&app, invocation, launch_import(&app, invocation, import, index, error));
 }
 
+static bool has_screen(const Invocation *invocation)
+{
+    return !invocation->plain && !invocation->json && terminal_is_capable();
+}
+
+typedef int Opener(const Invocation *invocation, const void *list, size_t index, Error *error);
+
 /* Quitting a tree goes back to the list, unless the one session file named has been used up. */
-static int browse(const Invocation *invocation, const Import *import, Error *error)
+static int browse(const Invocation *invocation, Menu *menu, Opener *open_one, const void *list,
+                  Error *error)
 {
     Config config;
     int status = config_load(&config, error) ? EXIT_DONE : EXIT_ON_ERROR;
     Preferences preferences = preferences_merge(invocation->preferences, &config.preferences);
-    char *title = string_format("%s: %s", invocation->operands.at[0], import_format(import));
-    Menu menu = picker_menu(import, title);
     size_t index;
-    while (status == EXIT_DONE && picker_choose(&menu, &preferences, &index)) {
-        status = explore_item(invocation, import, index, error);
+    while (status == EXIT_DONE && picker_choose(menu, &preferences, &index)) {
+        status = open_one(invocation, list, index, error);
         if (invocation->destination.path || signals_take().ending)
             break;
     }
+    config_free(&config);
+    return status;
+}
+
+static int browse_import(const Invocation *invocation, const Import *import, Error *error)
+{
+    char *title = string_format("%s: %s", invocation->operands.at[0], import_format(import));
+    Menu menu = picker_menu(import, title);
+    int status = browse(invocation, &menu, explore_item, import, error);
     menu_free(&menu);
     free(title);
-    config_free(&config);
     return status;
 }
 
@@ -133,8 +149,8 @@ static int open_import(const Invocation *invocation, const Import *import, Error
     if (invocation->item || import_has_one_problem(import))
         return explore_item(invocation, import, index, error);
     take_back_terminal(invocation);
-    if (!invocation->plain && !invocation->json && terminal_is_capable())
-        return browse(invocation, import, error);
+    if (has_screen(invocation))
+        return browse_import(invocation, import, error);
     picker_print(import, invocation->json);
     fail(error, "%s holds %zu items; choose one with --item", invocation->operands.at[0],
          import_count(import));
@@ -155,6 +171,27 @@ static int open_session(const Invocation *invocation, const char *path, Error *e
         free(line);
     }
     return explore(&app, invocation, launched);
+}
+
+static int open_search(const Invocation *invocation, const void *roll, size_t index, Error *error)
+{
+    App app;
+    return explore(&app, invocation,
+                   launch_saved(&app, invocation, roll_session(roll, index), error));
+}
+
+static int open_evaluation(const Invocation *invocation, Roll *roll, Error *error)
+{
+    size_t index;
+    if (invocation->item)
+        return roll_find(roll, invocation->item, &index, error)
+                   ? open_search(invocation, roll, index, error)
+                   : EXIT_ON_ERROR;
+    if (!has_screen(invocation)) {
+        roll_print(roll, invocation->json);
+        return EXIT_DONE;
+    }
+    return browse(invocation, &roll->menu, open_search, roll, error);
 }
 
 static int open_latest(const Invocation *invocation, Error *error)
@@ -183,6 +220,13 @@ int open_run(Invocation *invocation, Error *error)
     const char *path = invocation->operands.at[0];
     if (files > 1 || replay_recognises(path))
         return open_session(invocation, path, error);
+    if (run_folder_exists(path)) {
+        Roll roll = {0};
+        int status = roll_read(&roll, path, error) ? open_evaluation(invocation, &roll, error)
+                                                   : EXIT_ON_ERROR;
+        roll_free(&roll);
+        return status;
+    }
     Import *import = import_read(path, invocation->fields, error);
     if (!import)
         return EXIT_ON_ERROR;

@@ -3,6 +3,7 @@
 #include "tui/flags.h"
 
 #include "search/base/words.h"
+#include "search/batch/eval/plan.h"
 #include "search/cards/card.h"
 #include "tui/subcommands.h"
 
@@ -20,6 +21,8 @@ static const Subcommand subcommands[] = {
     {"memory", "[VERB] [ARGUMENTS]", "curate the bank; `prism memory help` says how", FOR_MEMORY, 0,
      SIZE_MAX, memory_run},
     {"audit", "[OPTIONS] FILE", "find each trace's first wrong step", FOR_AUDIT, 1, 1, audit_run},
+    {"eval", "[OPTIONS] SET", "run methods on a problem set, and compare them", FOR_EVAL, 1,
+     SIZE_MAX, eval_run},
     {"export", "FORMAT SESSION...", "print sessions as json, text, dot or html", FOR_EXPORT, 2,
      SIZE_MAX, export_run},
     {"doctor", "[OPTIONS]", "check the terminal, config and models", FOR_DOCTOR, 0, 0, doctor_run},
@@ -31,6 +34,8 @@ typedef enum {
     FLAG_COUNT,      /* stores a positive int64_t there */
     FLAG_PREFERENCE, /* sets the preference of its own name */
     FLAG_OPTION,     /* sets the search option of its own name */
+    FLAG_URL,
+    FLAG_SHARD,
     FLAG_SET,
     FLAG_WHERE,
     FLAG_TAG,
@@ -50,7 +55,8 @@ typedef struct {
 enum {
     NEW_SEARCH = FOR_EXPLORE | FOR_SOLVE,
     SEARCH = NEW_SEARCH | FOR_OPEN,
-    MODELS = SEARCH | FOR_DOCTOR | FOR_AUDIT | FOR_MEMORY,
+    BATCH = FOR_AUDIT | FOR_EVAL,
+    MODELS = SEARCH | BATCH | FOR_DOCTOR | FOR_MEMORY,
     FILES = FOR_AUDIT | FOR_MEMORY,
     ALL = MODELS | FOR_SESSIONS | FOR_EXPORT | FOR_TEACH,
 };
@@ -62,30 +68,30 @@ enum {
 /* clang-format off */
 static const Flag flags[] = {
     {"--puzzle", "PUZZLE", NEW_SEARCH, STRING(puzzle), "a Countdown puzzle, such as \"4 9 10 13 = 24\""},
-    {"--domain", "NAME", NEW_SEARCH, STRING(domain), "navigation, where PROBLEM is a world such as \"14x9 3\""},
+    {"--domain", "NAME", NEW_SEARCH | FOR_EVAL, STRING(domain), "navigation, where PROBLEM is a world such as \"14x9 3\""},
     {"--file", "FILE", NEW_SEARCH, STRING(file), "read the problem from a file; - is standard input"},
-    {"--item", "ID", SEARCH | FOR_AUDIT, STRING(item), "which problem of a file, by id or position from 0"},
-    {"--fields", "MAP", FOR_OPEN | FILES, STRING(fields), "a file's column names, as problem=question,gold=target"},
+    {"--item", "ID", SEARCH | BATCH, STRING(item), "which problem of a file, by id or position from 0"},
+    {"--fields", "MAP", FOR_OPEN | FILES | FOR_EVAL, STRING(fields), "a file's column names, as problem=question,gold=target"},
     {"--follow", NULL, FOR_OPEN, SWITCH(follow), "show another program's search as it appends to FILE"},
-    {"--url", "URL", MODELS, FLAG_PREFERENCE, 0, "an OpenAI-compatible server (or $OPENAI_BASE_URL)"},
+    {"--url", "URL", MODELS, FLAG_URL, 0, "an OpenAI-compatible server; eval takes several"},
     {"--model", "NAME", MODELS, FLAG_PREFERENCE, 0, "a model there; or FILE.gguf or hf:REPO, served by prism"},
     {"--judge", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the model that scores steps"},
     {"--manager", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the model that distils lessons"},
     {"--verifier", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the second model, which checks rStar's answers"},
     {"--embed", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "a model that matches the bank's entries by meaning"},
-    {"--method", "NAME", SEARCH, FLAG_OPTION, 0, "prism, rstar, reflective or a control; see prism(1)"},
-    {"--corpus", "PATH", SEARCH, FLAG_PREFERENCE, 0, "text, Markdown or JSON Lines to retrieve from"},
+    {"--method", "NAME", SEARCH | FOR_EVAL, FLAG_OPTION, 0, "prism, rstar, reflective or a control; for eval, a list"},
+    {"--corpus", "PATH", SEARCH | FOR_EVAL, FLAG_PREFERENCE, 0, "text, Markdown or JSON Lines to retrieve from"},
     {"--prm", "LIST", MODELS, FLAG_OPTION, 0, "the scorers, such as arith,pooling=NAME@URL; or none"},
-    {"--rollouts", "N", SEARCH, FLAG_OPTION, 0, "the budget"},
+    {"--rollouts", "N", SEARCH | FOR_EVAL, FLAG_OPTION, 0, "the budget"},
     {"--parallel", "N", MODELS, FLAG_OPTION, 0, "the most requests in flight"},
     {"--seed", "N", MODELS, FLAG_OPTION, 0, "the seed of all random choices"},
     {"--set", "KEY=VALUE", MODELS, FLAG_SET, 0, "any option; prism(1) and `help set` list them"},
     {"--session", "FILE", SEARCH, STRING(destination.path), "record the search in this new file"},
     {"--no-session", NULL, SEARCH, SWITCH(destination.nowhere), "do not record it"},
     {"--bank", "FILE", MODELS, FLAG_PREFERENCE, 0, "the memory bank, in place of your usual one"},
-    {"--no-bank", NULL, SEARCH, SWITCH(no_bank), "read no bank"},
+    {"--no-bank", NULL, SEARCH | FOR_EVAL, SWITCH(no_bank), "read no bank"},
     {"--learn", NULL, SEARCH | FOR_AUDIT, SWITCH(learn), "put what is learnt in the bank, as candidates"},
-    {"--tag", "NAME", SEARCH | FILES, FLAG_TAG, 0, "the problem's tag, for entries with that scope"},
+    {"--tag", "NAME", SEARCH | FILES | FOR_EVAL, FLAG_TAG, 0, "the problem's tag, for entries with that scope"},
     {"--author", "NAME", SEARCH | FILES, FLAG_PREFERENCE, 0, "who signs changes to the bank"},
     {"--kind", "KIND", FOR_MEMORY, FLAG_CARD, 0, "an entry's: heuristic or fallacy"},
     {"--text", "TEXT", FOR_MEMORY, FLAG_CARD, 0, "its lesson"},
@@ -101,13 +107,19 @@ static const Flag flags[] = {
     {"-e", "COMMAND", SEARCH, FLAG_COMMAND, 0, "run a command at the start"},
     {"-x", "FILE", SEARCH, FLAG_SCRIPT, 0, "run a file of commands at the start"},
     {"--all-steps", NULL, FOR_AUDIT, SWITCH(batch.all_steps), "audit past the first wrong step"},
-    {"--gold", "SET", FILES, STRING(batch.gold), "take right answers from this set, by problem text"},
-    {"--where", "KEY=VALUE", FOR_AUDIT, FLAG_WHERE, 0, "only the rows with that value"},
-    {"--sample", "N", FOR_AUDIT, COUNT(batch.sample), "only N of them, drawn by the seed"},
-    {"--limit", "N", FILES, COUNT(batch.limit), "only the first N"},
-    {"--out", "DIR", FOR_AUDIT, STRING(batch.out), "keep replies and results there, and resume from it"},
-    {"--total-tokens", "N", FOR_AUDIT, COUNT(batch.total_tokens), "stop short of this many tokens, prompts included"},
-    {"--dry-run", NULL, FILES, SWITCH(batch.dry_run), "say what it would cost or change, and stop there"},
+    {"--gold", "SET", FILES | FOR_EVAL, STRING(batch.gold), "take right answers from this set, by problem text"},
+    {"--where", "KEY=VALUE", BATCH, FLAG_WHERE, 0, "only the rows with that value"},
+    {"--sample", "N", BATCH, COUNT(batch.sample), "only N of them, drawn by the seed"},
+    {"--limit", "N", FILES | FOR_EVAL, COUNT(batch.limit), "only the first N"},
+    {"--out", "DIR", BATCH, STRING(batch.out), "keep replies and results there, and resume from it"},
+    {"--total-tokens", "N", BATCH, COUNT(batch.total_tokens), "stop short of this many tokens, prompts included"},
+    {"--dry-run", NULL, FILES | FOR_EVAL, SWITCH(batch.dry_run), "say what it would cost or change, and stop there"},
+    {"--list", NULL, FOR_EVAL, SWITCH(batch.list), "print the problems as they are read, and stop there"},
+    {"--ablations", NULL, FOR_EVAL, SWITCH(batch.ablations), "also run without each memory, and without both"},
+    {"--from", "first-error", FOR_EVAL, STRING(batch.from), "search on from before each trace's first bad step"},
+    {"--compare-bank", "FILE", FOR_EVAL, STRING(batch.compare_bank), "run with --bank, and with this bank or none"},
+    {"--shard", "I/N", FOR_EVAL, FLAG_SHARD, 0, "only every Nth problem, from the Ith"},
+    {"--merge", NULL, FOR_EVAL, SWITCH(batch.merge), "report on the folders of shards, in place of SET"},
     {"--check", NULL, FOR_TEACH, SWITCH(check), "run a lesson unseen, and report its mistakes"},
     {"--plain", NULL, ALL, SWITCH(plain), "line mode, with no screen"},
     {"--json", NULL, ALL, SWITCH(json), "print JSON, one object a line; implies --plain"},
@@ -157,6 +169,20 @@ static bool take_pair(Invocation *invocation, const Flag *flag, char *pair, Erro
     return true;
 }
 
+/* Schedulers count from 0 or from 1, so shard 0 is shard N. */
+static bool take_shard(Shard *shard, char *value, Error *error)
+{
+    int64_t number, count;
+    char *slash = strchr(value, '/');
+    if (slash)
+        *slash = '\0';
+    if (!slash || !string_to_integer(value, &number) || !string_to_integer(slash + 1, &count) ||
+        number < 0 || number > count || count < 1 || count > MOST_SHARDS)
+        return fail(error, "--shard takes I/N, such as 2/4, with I from 1 to N or from 0 to N-1");
+    *shard = (Shard){(size_t)(number ? number : count), (size_t)count};
+    return true;
+}
+
 static bool take(Invocation *invocation, const Flag *flag, char *value, Error *error)
 {
     void *member = (char *)invocation + flag->offset;
@@ -171,9 +197,12 @@ static bool take(Invocation *invocation, const Flag *flag, char *value, Error *e
         return (string_to_integer(value, member) && *(int64_t *)member > 0) ||
                fail(error, "%s must be a whole number from 1, not `%s`", flag->name, value);
     case FLAG_PREFERENCE:
-        if (invocation->preferences.url && string_equal(flag->name, "--url"))
-            return fail(error, "give --url once; for a judge elsewhere, use --judge NAME@URL");
         return preferences_set(&invocation->preferences, flag->name + 2, value, error);
+    case FLAG_URL:
+        VEC_PUSH(&invocation->urls, value);
+        return preferences_set(&invocation->preferences, "url", invocation->urls.at[0], error);
+    case FLAG_SHARD:
+        return take_shard(&invocation->batch.shard, value, error);
     case FLAG_OPTION:
         return take_setting(invocation, flag->name + 2, value, error);
     case FLAG_SET:
@@ -245,6 +274,9 @@ static bool check(const Invocation *invocation, Error *error)
         return fail(error, "a problem is one argument; put quotes round it");
     if (count < subcommand->least || count > subcommand->most)
         return fail(error, "usage: prism %s %s", subcommand->name, subcommand->usage);
+    if (invocation->urls.count > 1 && subcommand->bit != FOR_EVAL)
+        return fail(error, "give --url once, as only `prism eval` uses replicas; for a judge "
+                           "elsewhere, use --judge NAME@URL");
     if (invocation->destination.path && invocation->destination.nowhere)
         return fail(error, "give --session or --no-session, not both");
     if (invocation->no_bank && (invocation->preferences.bank || invocation->learn))
@@ -299,6 +331,7 @@ void flags_write_help(Text *text)
 void invocation_free(Invocation *invocation)
 {
     VEC_FREE(&invocation->operands);
+    VEC_FREE(&invocation->urls);
     VEC_FREE(&invocation->settings);
     VEC_FREE(&invocation->openings);
     VEC_FREE(&invocation->given);

@@ -18,6 +18,7 @@ enum {
     FOR_AUDIT = 64,
     FOR_MEMORY = 128,
     FOR_TEACH = 256,
+    FOR_EVAL = 512,
 };
 
 typedef struct {
@@ -33,12 +34,18 @@ typedef struct {
     bool from_file;
 } Opening;
 
+/* --shard. All zeros is the whole. */
+typedef struct {
+    size_t number, count; /* from 1 */
+} Shard;
+
 /* What a run over a whole file is told. A count of 0 is no limit. */
 typedef struct {
     int64_t limit, sample, total_tokens;
     SettingList wheres;
-    const char *out, *gold;
-    bool all_steps, dry_run;
+    Shard shard;
+    const char *out, *gold, *from, *compare_bank;
+    bool all_steps, dry_run, list, ablations, merge;
 } BatchFlags;
 
 /* Its strings point into argv, which is changed in place. */
@@ -47,7 +54,8 @@ struct Invocation {
     VEC(const char *) operands;
     const char *puzzle, *domain, *file, *item, *fields;
     Preferences preferences;
-    SettingList settings; /* as given, not yet checked */
+    VEC(const char *) urls; /* every --url; the preferences have the first */
+    SettingList settings;   /* as given, not yet checked */
     Destination destination;
     VEC(Opening) openings;
     BatchFlags batch;

@@ -164,6 +164,13 @@ bool models_open(Models *models, const Preferences *preferences, const Options *
     return true;
 }
 
+void models_share_local(Models *models, const Models *owner)
+{
+    for (Seat seat = 0; seat < SEAT_COUNT; seat++)
+        if (owner->servers[seat] && !models->endpoints[seat])
+            models->endpoints[seat] = endpoint_local(owner->servers[seat]);
+}
+
 bool models_open_embedder(Models *models, const Preferences *preferences, const Options *options,
                           Error *error)
 {

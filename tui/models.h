@@ -23,7 +23,11 @@ bool models_require(const Preferences *preferences, Error *error);
 bool models_open(Models *models, const Preferences *preferences, const Options *options,
                  Error *error);
 
-/* The same for one seat alone. It needs no main model if it names a server of its own. */
+/* Seats in `models` whatever `owner` serves itself, so that opening the rest starts no server
+ * twice. */
+void models_share_local(Models *models, const Models *owner);
+
+/* Opens one seat alone. It needs no main model if it names a server of its own. */
 bool models_open_seat(Models *models, const Preferences *preferences, Seat seat,
                       const Options *options, Error *error);
 

@@ -29,8 +29,7 @@ static bool read_problem(const Invocation *invocation, Problem *problem, Error *
     return true;
 }
 
-static const Domain *choose_domain(const Invocation *invocation, const Problem *problem,
-                                   Error *error)
+const Domain *posing_domain(const Invocation *invocation, const Problem *problem, Error *error)
 {
     const char *name = invocation->domain ? invocation->domain
                        : problem->puzzle  ? "countdown"
@@ -49,7 +48,7 @@ static const Domain *choose_domain(const Invocation *invocation, const Problem *
 const Domain *posing_read(const Invocation *invocation, Problem *problem, Error *error)
 {
     const Domain *domain =
-        read_problem(invocation, problem, error) ? choose_domain(invocation, problem, error) : NULL;
+        read_problem(invocation, problem, error) ? posing_domain(invocation, problem, error) : NULL;
     if (!domain)
         return NULL;
     if (problem->text.length > TEXT_LIMIT) {

@@ -8,6 +8,8 @@
 /* Hard enough that both memories fill, and easy enough to watch to its end. */
 #define FIRST_PUZZLE "4 7 9 11 = 24"
 
+const Domain *posing_domain(const Invocation *invocation, const Problem *problem, Error *error);
+
 /* Reads the problem, and leaves it as its domain poses it. Returns the domain, or NULL. */
 const Domain *posing_read(const Invocation *invocation, Problem *problem, Error *error);
 

@@ -14,5 +14,6 @@ int sessions_run(Invocation *invocation, Error *error);
 int teach_run(Invocation *invocation, Error *error);
 int memory_run(Invocation *invocation, Error *error);
 int audit_run(Invocation *invocation, Error *error);
+int eval_run(Invocation *invocation, Error *error);
 int export_run(Invocation *invocation, Error *error);
 int doctor_run(Invocation *invocation, Error *error);

@@ -232,13 +232,18 @@ static bool find_implied(Span text, Text *answer)
 static bool find(const char *text, Text *answer, bool implied_will_do)
 {
     text = conclusion_of(text);
-    if (find_boxed(text, answer))
-        return true;
-    Span tokens = tokens_read(text, DIALECT_PROSE);
-    bool found =
-        find_announced(tokens, answer) || (implied_will_do && find_implied(tokens, answer));
+    Text boxed = {0};
+    bool is_boxed = find_boxed(text, &boxed);
+    /* A box may hold the whole sentence, as in \boxed{The answer is 10}. */
+    Span tokens = tokens_read(is_boxed ? text_string(&boxed) : text, DIALECT_PROSE);
+    bool found = find_announced(tokens, answer);
+    if (!found && is_boxed)
+        text_add(answer, text_string(&boxed));
+    else if (!found && implied_will_do)
+        found = find_implied(tokens, answer);
     tokens_free(tokens);
-    return found;
+    text_free(&boxed);
+    return found || is_boxed;
 }
 
 bool answer_declared(const char *text, Text *answer)

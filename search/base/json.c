@@ -1,5 +1,6 @@
 #include "search/base/json.h"
 
+#include "search/base/path.h"
 #include "search/base/utf8.h"
 
 #include <inttypes.h>
@@ -126,4 +127,14 @@ void json_print(Text *text, const cJSON *json)
             utf8_add(text, character);
     }
     cJSON_free(printed);
+}
+
+bool json_write_line(int fd, const cJSON *json)
+{
+    Text line = {0};
+    json_print(&line, json);
+    text_add_char(&line, '\n');
+    bool ok = write_all(fd, line.data, line.length);
+    text_free(&line);
+    return ok;
 }

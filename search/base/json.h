@@ -25,3 +25,6 @@ void json_add_integer(cJSON *parent, const char *name, int64_t value);
 
 /* Adds `json` on one line, with no newline. Characters that a terminal would obey are escaped. */
 void json_print(Text *text, const cJSON *json);
+
+/* Writes the same with a newline, or returns false with errno set. */
+bool json_write_line(int fd, const cJSON *json);

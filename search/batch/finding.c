@@ -1,6 +1,7 @@
 #include "search/batch/finding.h"
 
 #include "search/answers/answer.h"
+#include "search/batch/traced.h"
 
 #include <math.h>
 
@@ -29,23 +30,10 @@ static void gather_step(Finding *finding, const Panel *panel, size_t step)
         add_remark(finding, step, objection->source, objection->reason, false);
 }
 
-static char *answer_of(const Trace *trace)
-{
-    if (trace->answer)
-        return alloc_string(trace->answer);
-    Text whole = {0}, answer = {0};
-    for (size_t i = 0; i < trace->step_count; i++)
-        text_addf(&whole, "%s\n", trace->steps[i]);
-    char *found = answer_extract(text_string(&whole), &answer) ? text_take(&answer) : NULL;
-    text_free(&whole);
-    text_free(&answer);
-    return found;
-}
-
 Finding finding_make(const Trace *trace, const Panel *panel, size_t reached)
 {
     Finding finding = {trace, alloc_zeroed(trace->step_count + 1, sizeof(Score)), reached,
-                       .first_error = TRACE_CLEAN, .answer = answer_of(trace)};
+                       .first_error = TRACE_CLEAN, .answer = trace_answer(trace)};
     for (size_t step = 0; step < trace->step_count; step++) {
         finding.scores[step] = SCORE_NONE;
         if (step < reached)

@@ -14,11 +14,8 @@ static bool configure(Options *options, const Domain *domain, char *words, Arena
     bool ok = true;
     for (char *word; ok && (word = strsep(&words, " \t"));) {
         char *value = word, *name = strchr(word, '=') ? strsep(&value, "=") : "method";
-        bool both = string_equal(name, "memory");
         if (*word)
-            ok = settings_add(&settings, domain, (Setting){both ? "heuristics" : name, value},
-                              error) &&
-                 (!both || settings_add(&settings, domain, (Setting){"fallacies", value}, error));
+            ok = settings_add_word(&settings, domain, (Setting){name, value}, error);
     }
     ok = ok &&
          (settings.count || fail(error, "each side needs a setting, as in `race c=0.1 vs c=3`"));

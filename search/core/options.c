@@ -45,6 +45,8 @@ const Option option_table[] = {
      "the steps sampled in one expansion; more finds better ones and costs more calls"},
     {"max-expansions", INTEGER(max_expansions, 0, 1e6), "3",
      "the most expansions of one node; 0 is no limit"},
+    {"openings", INTEGER(openings, 0, 1e6), "0",
+     "the solutions streamed afresh before any is branched; those of one first step share a vote"},
     {"transpositions", CHOICE(transpositions, switches), "on",
      "close a puzzle state that the tree has already reached another way"},
     {"near-miss", CHOICE(near_miss, switches), "off",

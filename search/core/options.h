@@ -10,13 +10,13 @@ typedef enum { THINK_OFF, THINK_ON, THINK_STEPS } Think;
 typedef enum { SELECTION_UCT, SELECTION_CHAINS, SELECTION_BEAM } SelectionRule;
 typedef enum { CHOOSE_VOTES, CHOOSE_BEST, CHOOSE_VERIFIED } ChoiceRule;
 
-enum { OPTION_COUNT = 55 };
+enum { OPTION_COUNT = 56 };
 
 typedef struct {
     const char *method, *prm, *tags;
     int64_t rollouts, parallel, seed, settle, max_calls, max_tokens, max_seconds;
     double c;
-    int64_t depth, branch, max_expansions, transpositions, near_miss;
+    int64_t depth, branch, max_expansions, openings, transpositions, near_miss;
     int64_t actions; /* a bit for each Action */
     int64_t selection, beam, choose, reward_samples, passages, commit, agents, horizon;
     double reflection, contrast, prior;

@@ -93,6 +93,14 @@ bool settings_add(SettingList *list, const Domain *domain, Setting setting, Erro
     return true;
 }
 
+bool settings_add_word(SettingList *list, const Domain *domain, Setting setting, Error *error)
+{
+    if (!string_equal(setting.name, "memory"))
+        return settings_add(list, domain, setting, error);
+    return settings_add(list, domain, (Setting){"heuristics", setting.value}, error) &&
+           settings_add(list, domain, (Setting){"fallacies", setting.value}, error);
+}
+
 Options options_for(const Domain *domain, const SettingList *list)
 {
     Options options = options_initial();

@@ -15,5 +15,8 @@ bool scorers_parse(const char *list, const Domain *domain, Scorers *scorers, Err
  * others that it implies. */
 bool settings_add(SettingList *list, const Domain *domain, Setting setting, Error *error);
 
+/* The same, where the name `memory` stands for both heuristics and fallacies. */
+bool settings_add_word(SettingList *list, const Domain *domain, Setting setting, Error *error);
+
 /* The options of a new search in `domain`: its defaults, then `list`, which has been checked. */
 Options options_for(const Domain *domain, const SettingList *list);

@@ -104,6 +104,7 @@ static bool obey(Engine *engine, const Command *command, Text *report, Error *er
         [COMMAND_PAUSE] = halt,
         [COMMAND_QUIT] = halt,
         [COMMAND_SPEED] = set_speed,
+        [COMMAND_MOVE] = jobs_move,
         [COMMAND_GRAFT] = grafting_obey,
         [COMMAND_BREAK] = breaks_obey,
         [COMMAND_UNBREAK] = breaks_obey,

@@ -54,6 +54,7 @@ typedef enum {
     COMMAND_UNBREAK, /* number `count` */
     COMMAND_GRAFT,   /* `grafts`; `text` is the gold answer, if there is one */
     COMMAND_BANK,    /* `cards` have changed there; one with a number is that entry, just kept */
+    COMMAND_MOVE,    /* to `endpoints`, which last as the setup's do; open calls are made again */
 
     /* Edits. */
     COMMAND_PRUNE,
@@ -83,6 +84,7 @@ typedef struct {
     const char *name, *text;
     GraftList grafts;
     CardList cards;
+    Endpoint *endpoints[SEAT_COUNT];
 } Command;
 
 typedef enum {

@@ -280,6 +280,8 @@ EntryId manager_file(Engine *engine, Event entry);
 /* A command's work. What it adds to `report` goes back with its ack. */
 typedef bool Obey(Engine *engine, const Command *command, Text *report, Error *error);
 
+Obey jobs_move; /* jobs.c */
+
 /* edits.c */
 Obey edit_prune, edit_restore, edit_only, edit_set, edit_template, edit_undo, edit_redo;
 PRINTF_LIKE(2) void edit_begin(Engine *engine, const char *format, ...);

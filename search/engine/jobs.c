@@ -268,6 +268,14 @@ void jobs_recall(Engine *engine)
         recall(*job);
 }
 
+bool jobs_move(Engine *engine, const Command *command, Text *report, Error *error)
+{
+    jobs_recall(engine);
+    for (Seat seat = 0; seat < SEAT_COUNT; seat++)
+        engine->setup.endpoints[seat] = command->endpoints[seat];
+    return true;
+}
+
 void jobs_cancel(Engine *engine, NodeId within)
 {
     for (size_t i = engine->jobs.count; i--;) {

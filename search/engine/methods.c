@@ -4,7 +4,7 @@
 #define SETTINGS(...) (const Setting[]){__VA_ARGS__, {NULL, NULL}}
 #define FORGETFUL {"heuristics", "off"}, {"fallacies", "off"}, {"transpositions", "off"}
 #define CHAINS {"selection", "chains"}, {"branch", "1"}, {"max-expansions", "0"}
-#define STREAMS {"actions", "stream"}, {"depth", "40"}, {"settle", "0"}
+#define STREAMS {"actions", "stream"}, {"depth", "40"}, {"settle", "0"}, {"openings", "0"}
 #define SAMPLED {"prm", "none"}, FORGETFUL, {"c", "2"}, {"depth", "5"}, {"branch", "3"}, \
                 {"max-expansions", "1"}, {"reward-samples", "3"}, {"rollouts", "16"}, {"settle", "0"}
 

@@ -33,8 +33,7 @@ static void dial(Transfer *transfer, const char *path, bool from_root, const cha
 {
     const Endpoint *endpoint = transfer->endpoint;
     char *url = endpoint_url(endpoint, path, from_root);
-    const char *socket = endpoint->local ? local_socket(endpoint->local) : NULL;
-    http_open(&transfer->exchange, &(HttpRequest){url, socket, endpoint->key, body});
+    http_open(&transfer->exchange, &(HttpRequest){url, endpoint->socket, endpoint->key, body});
     free(url);
     curl_easy_setopt(transfer->exchange.easy, CURLOPT_PRIVATE, transfer);
     curl_multi_add_handle(transfer->multi, transfer->exchange.easy);

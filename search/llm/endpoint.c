@@ -2,6 +2,7 @@
 
 #include "search/base/utf8.h"
 #include "search/llm/http.h"
+#include "search/llm/local.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -111,7 +112,30 @@ Endpoint *endpoint_local(LocalServer *server)
     endpoint->place = alloc_string(dialects[SERVER_LLAMA].name);
     endpoint->kind = SERVER_LLAMA;
     endpoint->local = server;
+    endpoint->socket = alloc_string(local_socket(server));
     return endpoint;
+}
+
+Endpoint *endpoint_copy(const Endpoint *endpoint)
+{
+    Endpoint *copy = NEW(Endpoint);
+    *copy = (Endpoint){.base = alloc_string(endpoint->base),
+                       .query = alloc_string(endpoint->query),
+                       .place = alloc_string(endpoint->place),
+                       .key = string_copy(endpoint->key),
+                       .socket = string_copy(endpoint->socket),
+                       .met = endpoint->met,
+                       .kind = endpoint->kind,
+                       .model = string_copy(endpoint->model),
+                       .slots = endpoint->slots,
+                       .context = endpoint->context,
+                       .has_answered = endpoint->has_answered,
+                       .thinks_anyway = endpoint->thinks_anyway};
+    VEC_EACH(secret, &endpoint->secrets)
+        VEC_PUSH(&copy->secrets, alloc_string(*secret));
+    text_add(&copy->models, text_string(&endpoint->models));
+    endpoint_refuse(copy, endpoint->refused);
+    return copy;
 }
 
 void endpoint_free(Endpoint *endpoint)
@@ -125,6 +149,7 @@ void endpoint_free(Endpoint *endpoint)
     free(endpoint->query);
     free(endpoint->place);
     free(endpoint->key);
+    free(endpoint->socket);
     free(endpoint->model);
     text_free(&endpoint->models);
     text_free(&endpoint->refusals);

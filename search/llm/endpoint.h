@@ -14,6 +14,10 @@ Endpoint *endpoint_remote(const char *url, const char *model, const char *key, E
 /* The model of a llama-server that prism runs. The server must outlive the endpoint. */
 Endpoint *endpoint_local(LocalServer *server);
 
+/* For another thread: the same model, with all that has been learnt of it. A copy can reach a local
+ * server, but only the original starts it again. */
+Endpoint *endpoint_copy(const Endpoint *endpoint);
+
 void endpoint_free(Endpoint *endpoint);
 
 /* For messages: the URL without any credentials, or "llama-server". */

@@ -11,6 +11,7 @@ struct Endpoint {
     char *key;           /* or NULL */
     VEC(char *) secrets; /* every spelling of a credential that a server might echo */
     LocalServer *local;  /* or NULL */
+    char *socket;        /* a local server's, or NULL */
 
     /* Learnt by meeting it. */
     bool met;

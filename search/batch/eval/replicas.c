@@ -1,0 +1,158 @@
+#include "search/batch/eval/replicas.h"
+
+#include "search/base/clock.h"
+
+enum { RECHECK_MS = 5000, USUAL_SLOTS = 4 };
+
+struct Replicas {
+    VEC(Replica *) list;
+    Client *client;
+    ClientLimits limits;
+    ReplicaWatcher *watch;
+    void *context;
+    char *model; /* the main one, as the first replica to be up named it */
+};
+
+Replicas *replicas_new(ClientLimits limits, ReplicaWatcher *watch, void *context)
+{
+    Replicas *replicas = NEW(Replicas);
+    *replicas =
+        (Replicas){.client = client_new(), .limits = limits, .watch = watch, .context = context};
+    return replicas;
+}
+
+void replicas_free(Replicas *replicas)
+{
+    if (!replicas)
+        return;
+    client_free(replicas->client);
+    VEC_EACH(replica, &replicas->list)
+        free(*replica);
+    VEC_FREE(&replicas->list);
+    free(replicas->model);
+    free(replicas);
+}
+
+void replicas_add(Replicas *replicas, Endpoint *const *endpoints)
+{
+    Replica *replica = NEW(Replica);
+    *replica = (Replica){replicas, endpoints};
+    VEC_PUSH(&replicas->list, replica);
+}
+
+static void conclude(Replica *replica, Health health)
+{
+    bool news = (replica->health == REPLICA_DOWN) != (health == REPLICA_DOWN);
+    replica->health = health;
+    replica->seat = 0;
+    replica->due = clock_ms() + RECHECK_MS;
+    if (news)
+        replica->all->watch(replica->all->context, replica);
+}
+
+static void on_met(void *context, const ChatReply *reply)
+{
+    Replica *replica = context;
+    replica->meeting = NULL;
+    replica->seat++;
+    if (reply->outcome == CHAT_FAILED) {
+        replica->fault = reply->error;
+        conclude(replica, REPLICA_DOWN);
+    }
+}
+
+static bool has_the_model(Replica *replica)
+{
+    const Endpoint *endpoint = replica->endpoints[ROLE_POLICY];
+    Replicas *all = replica->all;
+    if (endpoint && !all->model)
+        all->model = alloc_string(endpoint_model(endpoint));
+    return !endpoint || string_equal(endpoint_model(endpoint), all->model) ||
+           fail(&replica->fault, "%s serves %s, and another replica %s; name one with --model",
+                endpoint_place(endpoint), endpoint_model(endpoint), all->model);
+}
+
+static bool needs_meeting(const Replica *replica, Seat seat)
+{
+    for (Seat earlier = 0; earlier < seat; earlier++)
+        if (replica->endpoints[earlier] == replica->endpoints[seat])
+            return false;
+    return replica->endpoints[seat] != NULL;
+}
+
+static void check(Replica *replica)
+{
+    static const ChatListener listener = {.done = on_met};
+    Replicas *all = replica->all;
+    while (replica->seat < SEAT_COUNT && !needs_meeting(replica, replica->seat))
+        replica->seat++;
+    if (replica->seat < SEAT_COUNT)
+        replica->meeting = client_meet(all->client, replica->endpoints[replica->seat], &all->limits,
+                                       &listener, replica);
+    else
+        conclude(replica, has_the_model(replica) ? REPLICA_UP : REPLICA_DOWN);
+}
+
+bool replicas_poll(Replicas *replicas, int ms)
+{
+    bool meeting = false;
+    VEC_EACH(slot, &replicas->list) {
+        Replica *replica = *slot;
+        if (replica->health != REPLICA_UP && !replica->meeting && clock_ms() >= replica->due)
+            check(replica);
+        meeting |= replica->meeting != NULL;
+    }
+    if (meeting)
+        client_poll(replicas->client, ms);
+    return meeting;
+}
+
+const Replica *replicas_find(const Replicas *replicas, Health health)
+{
+    VEC_EACH(replica, &replicas->list)
+        if ((*replica)->health == health)
+            return *replica;
+    return NULL;
+}
+
+bool replicas_are_lost(const Replicas *replicas, Error *error)
+{
+    if (replicas_find(replicas, REPLICA_UP) || replicas_find(replicas, REPLICA_CHECKING))
+        return false;
+    *error = replicas->list.at[0]->fault;
+    return true;
+}
+
+/* Past a server's slots, requests would wait there until they timed out. */
+static bool has_room(const Replica *replica, int64_t load, int64_t most)
+{
+    const Endpoint *endpoint = replica->endpoints[ROLE_POLICY];
+    int64_t slots = endpoint ? endpoint_slots(endpoint) : 0;
+    if (!slots)
+        slots = most ? most : USUAL_SLOTS;
+    return replica->health == REPLICA_UP && (!replica->load || replica->load + load <= slots);
+}
+
+Replica *replicas_take(Replicas *replicas, int64_t load, int64_t most)
+{
+    Replica *best = NULL;
+    int64_t total = 0;
+    VEC_EACH(replica, &replicas->list) {
+        total += (*replica)->load;
+        if (has_room(*replica, load, most) && (!best || (*replica)->load < best->load))
+            best = *replica;
+    }
+    if (!best || (most && total && total + load > most))
+        return NULL;
+    best->load += load;
+    return best;
+}
+
+void replica_release(Replica *replica, int64_t load, bool failed)
+{
+    replica->load -= load;
+    if (failed && replica->health == REPLICA_UP) {
+        replica->health = REPLICA_CHECKING;
+        replica->due = 0;
+    }
+}

@@ -1,0 +1,51 @@
+/* Servers that can stand in for one another, and which of them are up. A search stays on one, so
+ * that its prompts meet that server's prefix cache, until it fails there.
+ *
+ *     CHECKING ──▶ UP ── a search failed ──▶ CHECKING ──▶ DOWN ── it answers again ──▶ UP
+ *
+ * All of this is for one thread. The searches get copies of the endpoints. */
+#pragma once
+
+#include "search/core/scorer.h"
+#include "search/llm/client.h"
+
+typedef struct Replicas Replicas;
+
+typedef enum { REPLICA_CHECKING, REPLICA_UP, REPLICA_DOWN } Health;
+
+typedef struct {
+    Replicas *all;
+    Endpoint *const *endpoints; /* by seat; all NULL where no model is needed */
+    Health health;
+    Error fault;  /* why it is down */
+    int64_t load; /* the requests that its searches may have in flight */
+
+    Transfer *meeting;
+    Seat seat;   /* whose endpoint is being met */
+    int64_t due; /* when it is to be asked again, by the clock */
+} Replica;
+
+/* Hears when a replica goes down, and when it comes back. */
+typedef void ReplicaWatcher(void *context, const Replica *replica);
+
+Replicas *replicas_new(ClientLimits limits, ReplicaWatcher *watch, void *context);
+void replicas_free(Replicas *replicas); /* which may be NULL */
+
+/* `endpoints` must outlive the replicas. */
+void replicas_add(Replicas *replicas, Endpoint *const *endpoints);
+
+/* Goes on with the checks that are due, waiting at most `ms`. Returns whether any is under way. */
+bool replicas_poll(Replicas *replicas, int ms);
+
+/* The first that is in that state, or NULL. */
+const Replica *replicas_find(const Replicas *replicas, Health health);
+
+/* Whether all are down; `error` then says why the first is. */
+bool replicas_are_lost(const Replicas *replicas, Error *error);
+
+/* The least busy of those that are up and have room, now carrying `load` more; or NULL. `most` is
+ * the limit for all together. With 0, each takes as many as its server has slots. */
+Replica *replicas_take(Replicas *replicas, int64_t load, int64_t most);
+
+/* A replica that has `failed` takes no more until it has been checked. */
+void replica_release(Replica *replica, int64_t load, bool failed);

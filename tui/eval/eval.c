@@ -1,0 +1,192 @@
+/* `prism eval`. All that can be wrong with the input is found before any model is met. */
+#include "tui/eval/eval.h"
+
+#include "search/base/path.h"
+#include "search/core/actions.h"
+#include "tui/command.h"
+#include "tui/output.h"
+#include "tui/posing.h"
+#include "tui/signals.h"
+#include "tui/subcommands.h"
+
+enum { MEETING_MS = 100 };
+
+static bool freeze(Frozen *frozen, const char *source, Error *error)
+{
+    if (!source)
+        return true;
+    char *path = command_path(source);
+    bool ok = frozen_make(frozen, path, error) &&
+              (frozen->entries || fail(error, "%s has no confirmed entry to search with", source));
+    free(path);
+    return ok;
+}
+
+/* Only the command line names a bank: the config's, like the usual one, is not read. */
+static bool freeze_banks(Evaluation *evaluation, Error *error)
+{
+    const Invocation *invocation = evaluation->invocation;
+    const char *own = invocation->preferences.bank, *other = invocation->batch.compare_bank;
+    if (other && !own && string_equal(other, "none")) {
+        char *usual = path_in(PLACE_DATA, "bank.db");
+        fail(error, "--compare-bank none needs a bank to compare; for yours, add --bank %s", usual);
+        free(usual);
+        return false;
+    }
+    other = string_equal(other, "none") ? NULL : other;
+    VEC_EACH(tag, &invocation->tags)
+        VEC_PUSH(&evaluation->tags, *tag);
+    VEC_PUSH(&evaluation->tags, NULL);
+    return freeze(&evaluation->banks[BANK_SUBJECT], own ? own : other, error) &&
+           freeze(&evaluation->banks[BANK_BASELINE], own ? other : NULL, error);
+}
+
+static bool read_input(Evaluation *evaluation, Error *error)
+{
+    const Invocation *invocation = evaluation->invocation;
+    Config *config = &evaluation->config;
+    if (invocation->operands.count > 1)
+        return fail(error, "eval takes one set; to join the folders of shards, add --merge");
+    if (!config_load(config, error))
+        return false;
+    evaluation->preferences = preferences_merge(invocation->preferences, &config->preferences);
+    uint64_t seed =
+        (uint64_t)lineup_shared_integer(invocation, config, "seed", options_initial().seed);
+    return exam_read(&evaluation->exam, invocation, seed, error) &&
+           freeze_banks(evaluation, error) &&
+           lineup_make(&evaluation->lineup, invocation, config, evaluation->exam.domain,
+                       evaluation->banks, error) &&
+           exam_choose(&evaluation->exam, invocation, seed, evaluation->banks,
+                       invocation->batch.compare_bank ? BANK_COUNT : 0, error);
+}
+
+static void warn_of_seen(const Evaluation *evaluation)
+{
+    size_t seen = 0;
+    VEC_EACH(exercise, &evaluation->exam.exercises)
+        seen += frozen_came_from(&evaluation->banks[BANK_SUBJECT], exercise->problem);
+    if (seen)
+        output_notice("the bank has entries from %zu of these problems; --compare-bank none "
+                      "leaves them out",
+                      seen);
+}
+
+static bool check_input(Evaluation *evaluation, Error *error)
+{
+    bool retrieves = false;
+    VEC_EACH(variant, &evaluation->lineup.variants)
+        retrieves |= action_is_on(&variant->options, ACTION_RETRIEVE);
+    const char *corpus = retrieves ? evaluation->preferences.corpus : NULL;
+    warn_of_seen(evaluation);
+    return exam_check(&evaluation->exam, retrieves && !corpus, error) &&
+           posing_index(&(PassageList){0}, corpus, &evaluation->corpus, error);
+}
+
+static void tell_of(void *context, const Replica *replica)
+{
+    const Evaluation *evaluation = context;
+    if (replica->health == REPLICA_UP)
+        output_notice("%s is back", endpoint_place(replica->endpoints[ROLE_POLICY]));
+    else if (evaluation->model_count > 1)
+        output_notice("a replica is down: %s", replica->fault.message);
+}
+
+/* A local server gets a slot for each request that may be in flight. */
+static bool open_models(Evaluation *evaluation, Error *error)
+{
+    const Invocation *invocation = evaluation->invocation;
+    Preferences preferences = evaluation->preferences;
+    Options options = evaluation->lineup.variants.at[0].options;
+    options.parallel = lineup_shared_integer(invocation, &evaluation->config, "parallel",
+                                             options_initial().parallel);
+    VEC_EACH(variant, &evaluation->lineup.variants)
+        options.judge_think |= variant->options.think != THINK_OFF || variant->options.judge_think;
+
+    bool asks = evaluation->exam.domain->ask != NULL;
+    evaluation->model_count = asks ? MAX_OF(invocation->urls.count, 1) : 1;
+    Models *models = evaluation->models = alloc_zeroed(evaluation->model_count, sizeof(Models));
+    evaluation->replicas = replicas_new(engine_client_limits(&options), tell_of, evaluation);
+    for (size_t i = 0; i < evaluation->model_count; i++) {
+        preferences.url = i < invocation->urls.count ? invocation->urls.at[i] : preferences.url;
+        models_share_local(&models[i], &models[0]);
+        if (asks && !models_open(&models[i], &preferences, &options, error))
+            return false;
+        replicas_add(evaluation->replicas, models[i].endpoints);
+    }
+    return !asks || !evaluation->banks[BANK_SUBJECT].path ||
+           models_open_embedder(models, &evaluation->preferences, &options, error);
+}
+
+static bool meet_models(Evaluation *evaluation, Error *error)
+{
+    while (replicas_find(evaluation->replicas, REPLICA_CHECKING)) {
+        if (signals_take().ending)
+            return fail_system(error, "interrupted");
+        replicas_poll(evaluation->replicas, MEETING_MS);
+    }
+    return !replicas_are_lost(evaluation->replicas, error);
+}
+
+static bool open_folder(Evaluation *evaluation, Error *error)
+{
+    const char *out = evaluation->invocation->batch.out;
+    planning_fill(evaluation);
+    if (!out)
+        return true;
+    evaluation->folder = run_folder_open(out, &evaluation->plan, &evaluation->outcomes, error);
+    return evaluation->folder && planning_keep_banks(evaluation, error);
+}
+
+static bool evaluate(Evaluation *evaluation, Error *error)
+{
+    const Invocation *invocation = evaluation->invocation;
+    signals_install();
+    if (!read_input(evaluation, error))
+        return false;
+    if (invocation->batch.list) {
+        exam_list(&evaluation->exam, invocation->json);
+        return true;
+    }
+    if (!check_input(evaluation, error))
+        return false;
+    if (invocation->batch.dry_run) {
+        estimate_print(evaluation);
+        return true;
+    }
+    if (!open_models(evaluation, error) || !meet_models(evaluation, error) ||
+        !locate_bad_steps(evaluation, error) || !open_folder(evaluation, error))
+        return false;
+    Error later;
+    bool ok = conduct_searches(evaluation, error);
+    return report_evaluation(invocation, &evaluation->plan, &evaluation->outcomes,
+                             evaluation->folder, ok ? error : &later) &&
+           ok;
+}
+
+static void evaluation_free(Evaluation *evaluation)
+{
+    run_folder_close(evaluation->folder);
+    outcomes_free(&evaluation->outcomes);
+    plan_free(&evaluation->plan);
+    replicas_free(evaluation->replicas);
+    while (evaluation->model_count)
+        models_close(&evaluation->models[--evaluation->model_count]);
+    free(evaluation->models);
+    library_free(evaluation->corpus);
+    lineup_free(&evaluation->lineup);
+    exam_free(&evaluation->exam);
+    VEC_FREE(&evaluation->tags);
+    for (size_t i = 0; i < BANK_COUNT; i++)
+        frozen_thaw(&evaluation->banks[i]);
+    config_free(&evaluation->config);
+}
+
+int eval_run(Invocation *invocation, Error *error)
+{
+    if (invocation->batch.merge)
+        return report_merged(invocation, error) ? EXIT_DONE : EXIT_ON_ERROR;
+    Evaluation evaluation = {invocation};
+    bool ok = evaluate(&evaluation, error);
+    evaluation_free(&evaluation);
+    return ok ? EXIT_DONE : EXIT_ON_ERROR;
+}

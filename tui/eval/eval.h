@@ -1,0 +1,69 @@
+/* What the files of `prism eval` share.
+ *
+ *   eval.c       the run, stage by stage       conduct.c    the searches, in their order
+ *   exam.c       which problems                sitting.c    what one search is given, and its
+ * result lineup.c     which variants                locate.c     the bad steps of unlabelled traces
+ *   planning.c   the plan of those two         estimate.c   --dry-run
+ *   report.c     what is printed, and --merge  browse.c     `prism open DIR`
+ */
+#pragma once
+
+#include "search/batch/eval/fleet.h"
+#include "sessions/library.h"
+#include "sessions/run_folder.h"
+#include "tui/eval/exam.h"
+#include "tui/eval/lineup.h"
+#include "tui/models.h"
+
+typedef struct {
+    const Invocation *invocation;
+    Config config;
+    Preferences preferences;
+    Frozen banks[BANK_COUNT];
+    VEC(const char *) tags; /* NULL after the last */
+    Exam exam;
+    Lineup lineup;
+    Library *corpus; /* or NULL */
+
+    Models *models; /* for each replica; the first also has the embedder */
+    size_t model_count;
+    Replicas *replicas;
+
+    Plan plan;
+    Outcomes outcomes;
+    RunFolder *folder; /* or NULL */
+} Evaluation;
+
+/* planning.c. The models must have been met. */
+void planning_fill(Evaluation *evaluation);
+bool planning_keep_banks(const Evaluation *evaluation, Error *error);
+
+/* locate.c. Has the scorers find the first bad step of each trace that has no label. */
+bool locate_bad_steps(Evaluation *evaluation, Error *error);
+
+/* conduct.c. Runs every search that has no grade yet, until that is done or it must stop. Under
+ * --json, it prints each outcome. */
+bool conduct_searches(Evaluation *evaluation, Error *error);
+
+/* sitting.c. One variant at one exercise. */
+typedef struct Sitting Sitting;
+
+/* Gives a task its problem and options. Returns false if its leader has no grade to go by. */
+bool sitting_outline(Evaluation *evaluation, const Exercise *exercise, const Variant *variant,
+                     Task *task);
+
+/* Gives it the rest. Its owner is then the sitting, to be freed even on failure. */
+bool sitting_prepare(const Evaluation *evaluation, const Exercise *exercise, const Variant *variant,
+                     Task *task, Error *error);
+
+/* The caller deletes it. `fault` is NULL unless the search failed. */
+cJSON *sitting_result(const Sitting *sitting, const State *state, const char *fault);
+void sitting_free(Sitting *sitting);
+
+/* estimate.c */
+void estimate_print(const Evaluation *evaluation);
+
+/* report.c. The first also writes the HTML, if there is a folder. It fails if any search did. */
+bool report_evaluation(const Invocation *invocation, const Plan *plan, const Outcomes *outcomes,
+                       const RunFolder *folder, Error *error);
+bool report_merged(const Invocation *invocation, Error *error);

@@ -1,0 +1,95 @@
+/* The plan of a run: what a folder must agree with before it is resumed or merged. */
+#include "tui/eval/eval.h"
+
+#include "search/core/actions.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* These change how a search copes, and not what it finds. */
+static const char *const incidental[] = {"timeout", "retries", "limit-reply", "limit-session",
+                                         NULL};
+
+static char *name_of_bank(const Frozen *bank)
+{
+    return string_format("bank-%016" PRIx64 ".db", bank->digest);
+}
+
+static void add_model(cJSON *settings, const char *name, const Endpoint *endpoint)
+{
+    if (endpoint)
+        json_add_string(settings, name, endpoint_model(endpoint));
+}
+
+static void add_models(cJSON *settings, const Evaluation *evaluation, const Options *options)
+{
+    Endpoint *const *endpoints = replicas_find(evaluation->replicas, REPLICA_UP)->endpoints;
+    Scorers scorers;
+    Error never;
+    add_model(settings, "model", endpoints[ROLE_POLICY]);
+    scorers_parse(options->prm, evaluation->exam.domain, &scorers, &never);
+    for (size_t i = 0; i < scorers.count; i++)
+        if (scorers.at[i]->ask)
+            add_model(settings, scorers.at[i]->name, endpoints[scorers.at[i]->seat]);
+    if (options->heuristics || options->fallacies || options->contrast)
+        add_model(settings, "manager", endpoints[ROLE_MEMORY]);
+    if (options->choose == CHOOSE_VERIFIED)
+        add_model(settings, "verifier", endpoints[ROLE_VERIFIER]);
+}
+
+static cJSON *settings_of(const Evaluation *evaluation, const Variant *variant)
+{
+    const Preferences *preferences = &evaluation->preferences;
+    cJSON *settings = cJSON_CreateObject();
+    json_add_string(settings, "domain", evaluation->exam.domain->name);
+    for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++)
+        if (string_index(incidental, option->name) < 0)
+            json_add_string(settings, option->name, options_text(&variant->options, option));
+    add_models(settings, evaluation, &variant->options);
+    if (action_is_on(&variant->options, ACTION_RETRIEVE))
+        json_add_string(settings, "corpus",
+                        preferences->corpus ? basename(preferences->corpus) : "none");
+    if (variant->bank) {
+        char *name = name_of_bank(variant->bank);
+        json_add_string(settings, "bank", name);
+        json_add_string(settings, "embed", preferences->embedder ? "on" : "off");
+        free(name);
+    }
+    return settings;
+}
+
+void planning_fill(Evaluation *evaluation)
+{
+    const Exam *exam = &evaluation->exam;
+    Shard shard = evaluation->invocation->batch.shard;
+    Plan *plan = &evaluation->plan;
+    *plan = (Plan){alloc_string(basename(exam->path)), alloc_string(exam->fingerprint),
+                   .shard_count = shard.count, .divided = string_copy(exam->divided)};
+    if (shard.count)
+        VEC_PUSH(&plan->shards, shard.number);
+    VEC_EACH(variant, &evaluation->lineup.variants) {
+        Entrant entrant = {alloc_string(variant->name), settings_of(evaluation, variant)};
+        VEC_EACH(exercise, &exam->exercises)
+            VEC_PUSH(&entrant.positions, exercise->position);
+        VEC_PUSH(&plan->entrants, entrant);
+    }
+    VEC_EACH(pair, &evaluation->lineup.pairs)
+        VEC_PUSH(&plan->pairs, *pair);
+    for (Omission why = 0; why < OMIT_COUNT; why++)
+        VEC_EACH(position, &exam->omitted[why])
+            VEC_PUSH(&plan->omitted[why], *position);
+}
+
+/* So that a run can be finished after the bank itself has changed. */
+bool planning_keep_banks(const Evaluation *evaluation, Error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < BANK_COUNT && evaluation->banks[i].path; i++) {
+        char *name = name_of_bank(&evaluation->banks[i]);
+        char *path = string_format("%s/%s", evaluation->invocation->batch.out, name);
+        ok = frozen_keep(&evaluation->banks[i], path, error);
+        free(path);
+        free(name);
+    }
+    return ok;
+}
