@@ -30,7 +30,7 @@ HEADERS := $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 WEB_SOURCES := $(wildcard render/web/page.*)
 PYTHON_SOURCES := $(wildcard .ci/*.py tests/*.py tests/bench/*.py)
-SHELL_SCRIPTS := .ci/run .ci/packages .ci/get-llama .ci/get-model
+SHELL_SCRIPTS := .ci/run .ci/packages .ci/get-llama .ci/get-model tests/bench/evaluation
 
 # A make that is not already parallel gets every core.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$$(nproc))
@@ -40,7 +40,7 @@ PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning 
 	afternoon. How many rolls are left?
 
 .PHONY: all run run-llm test test-address test-thread bench bench-navigation bench-expansion \
-	bench-bank picture lint format \
+	bench-eval bench-bank picture lint format \
 	install uninstall clean help programs objects libraries tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -80,6 +80,9 @@ bench-navigation: all ## navigation's success rate, with and without each part o
 
 bench-expansion: all ## steps against streams, on a real model (PROBLEMS=FILE ARGS='--url URL')
 	@python3 tests/bench/expansion.py $(BUILD)/prism $(PROBLEMS) $(ARGS)
+
+bench-eval: all ## the published evaluation, on a real model; it resumes (DATA=FOLDER, ARGS='--url URL')
+	@tests/bench/evaluation $(BUILD)/prism '$(or $(DATA),$(PRISM_TEST_DATA))' $(BUILD)/eval $(ARGS)
 
 bench-bank: $(BUILD)/tests/bench/bank ## measure a bank of 100,000 entries (TRACES=FOLDER for real text)
 	@rm -f $(BUILD)/bench-bank.db

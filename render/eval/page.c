@@ -2,17 +2,26 @@
 
 #include <string.h>
 
-/* Frees the table. */
+enum { MOST_NAME_CELLS = 15 };
+
+/* A name that is too long has a line to itself. Frees the table. */
 static void add_table(Page *page, Table table)
 {
     int *widths = alloc_zeroed(table.columns, sizeof *widths);
-    for (size_t i = 0; i < table.cells.count; i++)
-        widths[i % table.columns] =
-            MAX_OF(widths[i % table.columns], (int)strlen(table.cells.at[i]));
+    for (size_t i = 0; i < table.cells.count; i++) {
+        int width = (int)strlen(table.cells.at[i]);
+        if (i % table.columns || width <= MOST_NAME_CELLS)
+            widths[i % table.columns] = MAX_OF(widths[i % table.columns], width);
+    }
     for (size_t i = 0; i < table.cells.count; i++) {
         size_t column = i % table.columns;
+        const char *cell = table.cells.at[i];
+        if ((int)strlen(cell) > widths[column]) {
+            page_addf(page, STYLE_PLAIN, "%s\n", cell);
+            cell = "";
+        }
         page_addf(page, i < table.columns ? STYLE_DIM : STYLE_PLAIN, "%*s%s",
-                  column ? widths[column] + 2 : -widths[column], table.cells.at[i],
+                  column ? widths[column] + 2 : -widths[column], cell,
                   column + 1 == table.columns ? "\n" : "");
     }
     free(widths);

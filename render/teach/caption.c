@@ -2,6 +2,7 @@
 #include "render/teach/scene.h"
 
 #include "render/pieces.h"
+#include "search/core/actions.h"
 
 #include <math.h>
 
@@ -116,6 +117,8 @@ static void tell_stop(Page *page, const Scene *scene)
         say("#%u has never been expanded itself, so selection stops here.", id);
     else if (!node->open_children)
         say("Every step under #%u is closed, so it needs new ones.", id);
+    else if (id == scene->state->focus && next <= actions_openings(&scene->state->options))
+        say("The first few solutions each start afresh, so that they are independent votes.");
     else if (next * next <= node->visits + node->load)
         say("A node earns more steps at 4, 9, 16... visits. #%u has had %u, so it is expanded "
             "again.",

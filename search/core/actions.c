@@ -10,6 +10,11 @@ bool actions_need_names(const Options *options)
     return options->actions != 1 << ACTION_STEP && options->actions != 1 << ACTION_STREAM;
 }
 
+int64_t actions_openings(const Options *options)
+{
+    return action_is_on(options, ACTION_STREAM) ? options->openings : 0;
+}
+
 bool action_is_legal(const Tree *tree, NodeId parent, Action action)
 {
     Action after = tree_node(tree, parent)->action;

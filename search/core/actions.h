@@ -5,6 +5,10 @@
 
 bool action_is_on(const Options *options, Action action);
 bool actions_need_names(const Options *options); /* not step alone, or stream alone */
+
+/* The option of that name, which holds only where solutions are streamed. */
+int64_t actions_openings(const Options *options);
+
 bool action_is_legal(const Tree *tree, NodeId parent, Action action);
 
 /* How many times an expansion of `parent` takes an action: 0 if it is off or not legal there. */

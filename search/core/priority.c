@@ -1,5 +1,6 @@
 #include "search/core/priority.h"
 
+#include "search/core/actions.h"
 #include "search/core/beam.h"
 
 #include <math.h>
@@ -88,6 +89,8 @@ static bool widens(const State *state, NodeId id, Sight sight)
         return true;
     if (state->options.selection == SELECTION_BEAM)
         return id == beam_next(state, sight.discount);
+    if (id == state->focus && next <= (uint64_t)actions_openings(&state->options))
+        return true;
     return (!node->open_children && !under_way) ||
            next * next <= node->visits + load_of(state, id, sight);
 }

@@ -1,6 +1,7 @@
 #include "search/core/votes.h"
 
 #include "search/base/hash.h"
+#include "search/core/actions.h"
 
 /* A trajectory that no scorer has vouched for counts as `unscored`, and one whose scoring is not
  * over counts for no more. */
@@ -68,12 +69,62 @@ static void weigh_merits(const State *state, Tally *tally)
     }
 }
 
+/* Answers that begin alike are mostly right or wrong together. So under `openings`, all those with
+ * one first step have between them only the say of the samples that took that step. Otherwise every
+ * vote weighs in full, and a family is those that share all but the last step. */
+typedef struct {
+    bool shared;
+    Map votes;   /* under each first step */
+    Map counted; /* the independent votes of each family */
+} Kinship;
+
+static NodeId opening_of(const State *state, NodeId id)
+{
+    const Tree *tree = &state->tree;
+    while (tree_node(tree, id)->depth > tree_node(tree, state->focus)->depth + 1)
+        id = tree_node(tree, id)->parent;
+    return id;
+}
+
+static Kinship kinship_of(const State *state)
+{
+    const Tree *tree = &state->tree;
+    Kinship kinship = {actions_openings(&state->options) > 0};
+    VEC_EACH(id, &tree->answers) {
+        if (!kinship.shared || tree_inherited_prunes(tree, *id))
+            continue;
+        NodeId opening = opening_of(state, *id);
+        map_put(&kinship.votes, opening,
+                map_get(&kinship.votes, opening) + tree_node(tree, *id)->samples);
+    }
+    return kinship;
+}
+
+static void cast_votes(const State *state, Kinship *kinship, NodeId id, Score weight,
+                       Candidate *candidate)
+{
+    const Node *node = tree_node(&state->tree, id);
+    NodeId head = kinship->shared ? opening_of(state, id) : node->parent;
+    uint32_t say = kinship->shared ? tree_node(&state->tree, head)->samples : 1;
+    uint32_t sharers = MAX_OF(map_get(&kinship->votes, head), MAX_OF(say, 1));
+    candidate->votes += node->samples;
+    candidate->weight += (int64_t)weight * node->samples * say / sharers;
+    if (node->reward == SCORE_NONE)
+        return;
+    uint64_t family = hash_mix(head, node->class);
+    uint32_t before = map_get(&kinship->counted, family),
+             after = MIN_OF(before + node->samples, say);
+    map_put(&kinship->counted, family, after);
+    candidate->independent += after - before;
+}
+
 Tally tally_count(const State *state)
 {
     const Tree *tree = &state->tree;
     Tally tally = {0};
     Score unscored = unscored_weight(tree);
-    Map places = {0}, parents = {0};
+    Kinship kinship = kinship_of(state);
+    Map places = {0};
     VEC_EACH(id, &tree->answers) {
         if (tree_inherited_prunes(tree, *id))
             continue;
@@ -89,23 +140,17 @@ Tally tally_count(const State *state)
         Score weight = trajectory_weight(tree, *id, unscored);
         if (weight > trajectory_weight(tree, candidate->best, unscored))
             candidate->best = *id;
-        candidate->votes += node->samples;
-        candidate->weight += (int64_t)weight * node->samples;
+        cast_votes(state, &kinship, *id, weight, candidate);
         candidate->exact |= node->end == END_SOLVED;
         tally.votes += node->samples;
-
-        uint64_t family = hash_mix(node->parent, node->class);
-        if (node->reward != SCORE_NONE && !map_get(&parents, family)) {
-            map_put(&parents, family, 1);
-            candidate->independent++;
-        }
     }
     if (state->options.choose != CHOOSE_VOTES)
         weigh_merits(state, &tally);
     if (tally.candidates.count)
         qsort(tally.candidates.at, tally.candidates.count, sizeof(Candidate), compare_candidates);
     map_free(&places);
-    map_free(&parents);
+    map_free(&kinship.votes);
+    map_free(&kinship.counted);
     return tally;
 }
 

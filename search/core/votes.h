@@ -9,7 +9,7 @@ typedef struct {
     NodeId class;
     NodeId best; /* the end of its best trajectory */
     uint32_t votes;
-    uint32_t independent; /* scored votes, counting once those that share all but the last step */
+    uint32_t independent; /* scored votes, counting once those of one family: see Kinship */
     int64_t weight;       /* the votes, each times the least score on its path */
     Score merit;          /* what ranks it before its weight does, unless choose=votes */
     bool exact;           /* the domain has checked it */

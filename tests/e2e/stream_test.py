@@ -72,7 +72,8 @@ class Arriving(StreamTest):
         server = self.serve(policy=in_turn(reply_with(wrong), reply_with(written(SECOND, LAST))))
         self.write("config/prism/config", "")
         rules = ("-e", r"forbid 42 \+ 2", "-e", "inject Take the eaten ones away.")
-        result = self.solve("--url", server.url, "--rollouts=2", "--parallel=1", *rules, PROBLEM)
+        options = ("--rollouts=2", "--parallel=1", "--set=openings=1")
+        result = self.solve("--url", server.url, *options, *rules, PROBLEM)
         self.assertEqual((result["answer"], result["steps"]), ("40", SOLUTION))
         self.assertEqual(judged(server, "Step to check: (.*)"), SOLUTION)
         first, second = server.asked("policy")
@@ -220,3 +221,37 @@ class Breaking(StreamTest):
             self.assertEqual((texts(self.nodes()), self.votes()), (SOLUTION, [("40", 1)]))
             self.assertEqual([node["visits"] for node in self.nodes()], [1, 1, 1])
             ask.end()
+
+
+class Openings(StreamTest):
+    def search(self, *solutions, **options):
+        replies = [written(*solution) for solution in solutions]
+        self.stream(*replies, prm="none", parallel=1, **{"rollouts": len(replies)} | options)
+        return self.ask("run")
+
+    def starts(self):
+        return [kind(request) for request in self.server.asked("policy")]
+
+    def test_so_many_solutions_begin_afresh_before_any_is_branched(self):
+        self.search(*([f"Way {n}: 1 + 1 = 2.", "The answer is 2."] for n in "abcd"), openings=3)
+        self.assertEqual(self.starts(), ["solution"] * 3 + ["continuation"])
+
+    def test_answers_that_begin_alike_share_one_vote(self):
+        fresh = [[f"Way {n}: 1 + 1 = 2.", f"The answer is {a}."] for n, a in zip("abc", "744")]
+        self.search(*fresh, openings=3)
+        for word in ("Again", "Still"):
+            self.ask(f"add 1 {word}, the answer is 7.")
+        self.assertEqual(self.votes(), [("4", 2), ("7", 3)])
+        self.ask("set openings 0")
+        self.assertEqual(self.votes(), [("7", 3), ("4", 2)])
+
+    def test_branches_of_one_opening_do_not_settle_the_answer(self):
+        branches = [[f"Way {n}: 1 + 1 = 2.", "The answer is 2."] for n in "abcd"]
+        self.search(*branches, openings=1, settle=2)
+        self.assertEqual(self.ask("status")["state"], "budget")
+
+    def test_a_solution_that_is_sampled_twice_counts_twice(self):
+        self.search(SOLUTION, settle=2, rollouts=5)
+        self.assertEqual(
+            (self.ask("status")["state"], self.starts()), ("settled", ["solution"] * 2)
+        )

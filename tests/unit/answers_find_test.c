@@ -66,6 +66,8 @@ TEST(declared_answers_come_out_clean)
         {"#### 18", "18"},
         {"Twice 9 is 18.\n#### 1,800", "1800"},
         {"\\boxed{18}", "18"},
+        {"\\[ \\boxed{The answer is 10} \\]", "10"},
+        {"\\boxed{\\text{The answer is } 10}", "10"},
         {"\\boxed{18 \\text{ cm}^2}", "18"},
         {"\\boxed{\\$1,\\!800}", "1800"},
         {"\\boxed{45^\\circ}", "45"},

@@ -2,15 +2,10 @@
  * has done every variant on the same problems, and what it has found can be compared. */
 #include "tui/eval/eval.h"
 
-#include "search/base/clock.h"
-#include "tui/output.h"
+#include "tui/eval/pace.h"
 #include "tui/signals.h"
 
-#include <inttypes.h>
-#include <unistd.h>
-
-/* Where the progress cannot be redrawn, it is logged now and then. */
-enum { WORK_MS = 100, LOG_MS = 60000 };
+enum { WORK_MS = 100 };
 
 typedef enum { SEARCH_WAITING, SEARCH_RUNNING, SEARCH_OVER } Stage;
 
@@ -19,13 +14,11 @@ typedef struct {
     Fleet *fleet;
     size_t count;
     Stage *stages;
-    Sitting **sittings;      /* of those that are running */
-    size_t offered;          /* the one being offered to the fleet */
-    size_t settled;          /* all before this one are over, and printed */
-    size_t inherited, ended; /* graded by earlier runs; over in this one */
-    Error trouble;           /* in storing a result */
-    Meter meter;
-    int64_t began, logged;
+    Sitting **sittings; /* of those that are running */
+    size_t offered;     /* the one being offered to the fleet */
+    size_t settled;     /* all before this one are over, and printed */
+    Error trouble;      /* in storing a result */
+    Pace pace;
 } Conductor;
 
 static const Exercise *exercise_of(const Conductor *conductor, size_t search)
@@ -63,7 +56,6 @@ static void record(Conductor *conductor, cJSON *result)
     if (evaluation->folder && !conductor->trouble.kind)
         run_folder_add(evaluation->folder, result, &conductor->trouble);
     outcomes_add(&evaluation->outcomes, result, &conductor->trouble);
-    conductor->ended++;
 }
 
 static void report(void *context, const Task *task, TaskEnd end, const State *state,
@@ -73,8 +65,10 @@ static void report(void *context, const Task *task, TaskEnd end, const State *st
     size_t search = conductor->settled;
     while (conductor->sittings[search] != task->owner)
         search++;
-    if (end != TASK_CUT)
+    if (end != TASK_CUT) {
         record(conductor, sitting_result(task->owner, state, end == TASK_FAILED ? fault : NULL));
+        pace_count(&conductor->pace, search, (double)state->ms / 1000);
+    }
     conductor->stages[search] = SEARCH_OVER;
     conductor->sittings[search] = NULL;
     sitting_free(task->owner);
@@ -107,42 +101,10 @@ static void print_settled(Conductor *conductor, bool all)
          conductor->settled++) {
         const Outcome *outcome = outcome_of(conductor, conductor->settled);
         if (outcome && conductor->evaluation->invocation->json) {
-            meter_hide(&conductor->meter);
+            meter_hide(&conductor->pace.meter);
             output_json(outcome->json);
         }
     }
-}
-
-/* Those in flight are taken to be half done. */
-static void add_time_left(Text *line, const Conductor *conductor)
-{
-    double done = (double)conductor->ended + (double)fleet_status(conductor->fleet)->searching / 2;
-    double left = (double)(conductor->count - conductor->inherited) - done;
-    double seconds = (double)(clock_ms() - conductor->began) / 1000 * left / done;
-    if (seconds < 90)
-        text_addf(line, ", about %.0f s left", seconds);
-    else if (seconds < 90 * 60)
-        text_addf(line, ", about %.0f min left", seconds / 60);
-    else
-        text_addf(line, ", about %.1f h left", seconds / 3600);
-}
-
-static void show_progress(Conductor *conductor)
-{
-    Text line = {0};
-    text_addf(&line, "%zu of %zu searches", conductor->inherited + conductor->ended,
-              conductor->count);
-    if (fleet_status(conductor->fleet)->tokens)
-        text_addf(&line, ", %" PRId64 " tokens", fleet_status(conductor->fleet)->tokens);
-    if (conductor->ended)
-        add_time_left(&line, conductor);
-    if (isatty(STDERR_FILENO)) {
-        meter_show(&conductor->meter, "evaluating", "%s", line.data);
-    } else if (clock_ms() - conductor->logged >= LOG_MS) {
-        output_notice("evaluating: %s", line.data);
-        conductor->logged = clock_ms();
-    }
-    text_free(&line);
 }
 
 static bool goes_on(Conductor *conductor)
@@ -159,17 +121,17 @@ static void inherit(Conductor *conductor)
         const Outcome *outcome = outcome_of(conductor, search);
         if (outcome && outcome->grade != GRADE_ERROR) {
             conductor->stages[search] = SEARCH_OVER;
-            conductor->inherited++;
+            pace_count(&conductor->pace, search, outcome->efforts[EFFORT_SECONDS]);
         }
     }
-    if (conductor->inherited)
-        output_notice("%zu of the %zu searches were already done", conductor->inherited,
+    if (conductor->pace.done)
+        output_notice("%zu of the %zu searches were already done", conductor->pace.done,
                       conductor->count);
 }
 
 static bool conclude(Conductor *conductor, FleetStatus status, Error *error)
 {
-    bool unfinished = conductor->inherited + conductor->ended < conductor->count;
+    bool unfinished = conductor->pace.done < conductor->count;
     const char *remedy = conductor->evaluation->folder ? "the same command goes on from here"
                                                        : "with --out DIR, a later run can go on";
     if (conductor->trouble.kind) {
@@ -192,12 +154,10 @@ bool conduct_searches(Evaluation *evaluation, Error *error)
 {
     const Invocation *invocation = evaluation->invocation;
     size_t count = evaluation->exam.exercises.count * evaluation->lineup.variants.count;
-    Conductor conductor = {evaluation,
-                           .count = count,
-                           .stages = alloc_zeroed(count + 1, sizeof(Stage)),
-                           .sittings = alloc_zeroed(count + 1, sizeof(Sitting *)),
-                           .began = clock_ms(),
-                           .logged = clock_ms()};
+    Conductor conductor = {
+        evaluation, .count = count, .stages = alloc_zeroed(count + 1, sizeof(Stage)),
+        .sittings = alloc_zeroed(count + 1, sizeof(Sitting *)),
+        .pace = pace_new(evaluation->exam.exercises.count, evaluation->lineup.variants.count)};
     int64_t parallel = lineup_shared_integer(invocation, &evaluation->config, "parallel", 0);
     conductor.fleet =
         fleet_new(&(FleetSetup){evaluation->replicas, parallel, invocation->batch.total_tokens,
@@ -205,13 +165,13 @@ bool conduct_searches(Evaluation *evaluation, Error *error)
     inherit(&conductor);
     for (print_settled(&conductor, false); goes_on(&conductor); print_settled(&conductor, false)) {
         start_more(&conductor);
-        show_progress(&conductor);
+        pace_show(&conductor.pace, fleet_status(conductor.fleet));
         fleet_work(conductor.fleet, WORK_MS);
     }
     FleetStatus status = *fleet_status(conductor.fleet);
     fleet_free(conductor.fleet);
     print_settled(&conductor, true);
-    meter_end(&conductor.meter);
+    pace_end(&conductor.pace);
     free(conductor.stages);
     free((void *)conductor.sittings);
     return conclude(&conductor, status, error);

@@ -82,12 +82,14 @@ static bool check_input(Evaluation *evaluation, Error *error)
            posing_index(&(PassageList){0}, corpus, &evaluation->corpus, error);
 }
 
+/* What would end the run before it has a plan is left for its error to say. */
 static void tell_of(void *context, const Replica *replica)
 {
     const Evaluation *evaluation = context;
     if (replica->health == REPLICA_UP)
         output_notice("%s is back", endpoint_place(replica->endpoints[ROLE_POLICY]));
-    else if (evaluation->model_count > 1)
+    else if (evaluation->model_count > 1 &&
+             (replica->health == REPLICA_DOWN || evaluation->plan.set))
         output_notice("a replica is down: %s", replica->fault.message);
 }
 
@@ -124,7 +126,10 @@ static bool meet_models(Evaluation *evaluation, Error *error)
             return fail_system(error, "interrupted");
         replicas_poll(evaluation->replicas, MEETING_MS);
     }
-    return !replicas_are_lost(evaluation->replicas, error);
+    const Replica *foreign = replicas_find(evaluation->replicas, REPLICA_FOREIGN);
+    if (foreign)
+        *error = foreign->fault;
+    return !foreign && !replicas_are_lost(evaluation->replicas, error);
 }
 
 static bool open_folder(Evaluation *evaluation, Error *error)

@@ -5,6 +5,7 @@
  * result lineup.c     which variants                locate.c     the bad steps of unlabelled traces
  *   planning.c   the plan of those two         estimate.c   --dry-run
  *   report.c     what is printed, and --merge  browse.c     `prism open DIR`
+ *   pace.c       progress
  */
 #pragma once
 

@@ -42,7 +42,8 @@ void replicas_add(Replicas *replicas, Endpoint *const *endpoints)
 
 static void conclude(Replica *replica, Health health)
 {
-    bool news = (replica->health == REPLICA_DOWN) != (health == REPLICA_DOWN);
+    bool news =
+        replica->health != health && (replica->health != REPLICA_CHECKING || health != REPLICA_UP);
     replica->health = health;
     replica->seat = 0;
     replica->due = clock_ms() + RECHECK_MS;
@@ -90,7 +91,7 @@ static void check(Replica *replica)
         replica->meeting = client_meet(all->client, replica->endpoints[replica->seat], &all->limits,
                                        &listener, replica);
     else
-        conclude(replica, has_the_model(replica) ? REPLICA_UP : REPLICA_DOWN);
+        conclude(replica, has_the_model(replica) ? REPLICA_UP : REPLICA_FOREIGN);
 }
 
 bool replicas_poll(Replicas *replicas, int ms)

@@ -11,7 +11,12 @@
 
 typedef struct Replicas Replicas;
 
-typedef enum { REPLICA_CHECKING, REPLICA_UP, REPLICA_DOWN } Health;
+typedef enum {
+    REPLICA_CHECKING,
+    REPLICA_UP,
+    REPLICA_DOWN,
+    REPLICA_FOREIGN /* it has another model */
+} Health;
 
 typedef struct {
     Replicas *all;
@@ -25,7 +30,7 @@ typedef struct {
     int64_t due; /* when it is to be asked again, by the clock */
 } Replica;
 
-/* Hears when a replica goes down, and when it comes back. */
+/* Hears when a replica drops out, and when it comes back. */
 typedef void ReplicaWatcher(void *context, const Replica *replica);
 
 Replicas *replicas_new(ClientLimits limits, ReplicaWatcher *watch, void *context);

@@ -226,7 +226,9 @@ static bool accept_step(const State *state, NodeId parent, const char *text, Ste
 const Domain reasoning_domain = {
     .name = "reasoning",
     .sort = IN_WORDS,
-    .settings = (const Setting[]){{"actions", "stream"}, {"openings", "5"}, {NULL, NULL}},
+    .settings =
+        (const Setting[]){
+            {"actions", "stream"}, {"openings", "5"}, {"max-expansions", "5"}, {NULL, NULL}},
     .scorers = "arith,judge",
     .pose = pose,
     .describe = describe,
