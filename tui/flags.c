@@ -73,7 +73,7 @@ static const Flag flags[] = {
     {"--item", "ID", SEARCH | BATCH, STRING(item), "which problem of a file, by id or position from 0"},
     {"--fields", "MAP", FOR_OPEN | FILES | FOR_EVAL, STRING(fields), "a file's column names, as problem=question,gold=target"},
     {"--follow", NULL, FOR_OPEN, SWITCH(follow), "show another program's search as it appends to FILE"},
-    {"--url", "URL", MODELS, FLAG_URL, 0, "an OpenAI-compatible server; eval takes several"},
+    {"--url", "URL", MODELS, FLAG_URL, 0, "an OpenAI-compatible server; repeat it for replicas"},
     {"--model", "NAME", MODELS, FLAG_PREFERENCE, 0, "a model there; or FILE.gguf or hf:REPO, served by prism"},
     {"--judge", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the model that scores steps"},
     {"--manager", "NAME[@URL]", MODELS, FLAG_PREFERENCE, 0, "the model that distils lessons"},
@@ -200,6 +200,8 @@ static bool take(Invocation *invocation, const Flag *flag, char *value, Error *e
         return preferences_set(&invocation->preferences, flag->name + 2, value, error);
     case FLAG_URL:
         VEC_PUSH(&invocation->urls, value);
+        invocation->preferences.spare_urls = invocation->urls.at + 1;
+        invocation->preferences.spare_count = invocation->urls.count - 1;
         return preferences_set(&invocation->preferences, "url", invocation->urls.at[0], error);
     case FLAG_SHARD:
         return take_shard(&invocation->batch.shard, value, error);
@@ -274,9 +276,6 @@ static bool check(const Invocation *invocation, Error *error)
         return fail(error, "a problem is one argument; put quotes round it");
     if (count < subcommand->least || count > subcommand->most)
         return fail(error, "usage: prism %s %s", subcommand->name, subcommand->usage);
-    if (invocation->urls.count > 1 && subcommand->bit != FOR_EVAL)
-        return fail(error, "give --url once, as only `prism eval` uses replicas; for a judge "
-                           "elsewhere, use --judge NAME@URL");
     if (invocation->destination.path && invocation->destination.nowhere)
         return fail(error, "give --session or --no-session, not both");
     if (invocation->no_bank && (invocation->preferences.bank || invocation->learn))

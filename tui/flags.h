@@ -54,7 +54,7 @@ struct Invocation {
     VEC(const char *) operands;
     const char *puzzle, *domain, *file, *item, *fields;
     Preferences preferences;
-    VEC(const char *) urls; /* every --url; the preferences have the first */
+    VEC(const char *) urls; /* every --url, which the preferences point into */
     SettingList settings;   /* as given, not yet checked */
     Destination destination;
     VEC(Opening) openings;

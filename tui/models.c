@@ -106,6 +106,12 @@ static Endpoint *open_remote(const Preferences *preferences, const char *given, 
         !given || at == given ? NULL : alloc_substring(given, at ? (size_t)(at - given) : SIZE_MAX);
     Endpoint *endpoint = endpoint_remote(url, name, key_for(preferences, key_variable, url), error);
     free(name);
+    for (size_t i = 0; endpoint && !at && i < preferences->spare_count; i++) {
+        if (!endpoint_add_spare(endpoint, preferences->spare_urls[i], error)) {
+            endpoint_free(endpoint);
+            endpoint = NULL;
+        }
+    }
     return endpoint;
 }
 

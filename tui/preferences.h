@@ -8,6 +8,8 @@
 
 typedef struct {
     const char *url;
+    const char *const *spare_urls; /* the later ones of several --url */
+    size_t spare_count;
     const char *models[SEAT_COUNT];
     const char *key_variables[SEAT_COUNT];
     const char *embedder, *embedder_key_variable;

@@ -38,6 +38,7 @@ static void dial(Transfer *transfer, const char *path, bool from_root, const cha
     curl_easy_setopt(transfer->exchange.easy, CURLOPT_PRIVATE, transfer);
     curl_multi_add_handle(transfer->multi, transfer->exchange.easy);
     transfer->state = TRANSFER_RUNNING;
+    transfer->moves = endpoint->moves;
     transfer->ended = false;
     transfer->code = CURLE_OPERATION_TIMEDOUT;
     transfer->due = clock_ms() + transfer_timeout_ms(transfer);

@@ -104,6 +104,35 @@ Endpoint *endpoint_remote(const char *url, const char *model, const char *key, E
     return NULL;
 }
 
+static void swap_address(Endpoint *endpoint, Address *other)
+{
+    Address own = {endpoint->base, endpoint->query, endpoint->place};
+    endpoint->base = other->base;
+    endpoint->query = other->query;
+    endpoint->place = other->place;
+    *other = own;
+}
+
+bool endpoint_add_spare(Endpoint *endpoint, const char *url, Error *error)
+{
+    Address address = {0};
+    swap_address(endpoint, &address);
+    bool ok = set_url(endpoint, url, error);
+    swap_address(endpoint, &address);
+    if (ok)
+        VEC_PUSH(&endpoint->spares, address);
+    return ok;
+}
+
+void endpoint_move(Endpoint *endpoint)
+{
+    Address address = endpoint->spares.at[0];
+    VEC_REMOVE(&endpoint->spares, endpoint->spares.at);
+    swap_address(endpoint, &address);
+    VEC_PUSH(&endpoint->spares, address);
+    endpoint->moves++;
+}
+
 Endpoint *endpoint_local(LocalServer *server)
 {
     Endpoint *endpoint = NEW(Endpoint);
@@ -145,6 +174,12 @@ void endpoint_free(Endpoint *endpoint)
     VEC_EACH(secret, &endpoint->secrets)
         free(*secret);
     VEC_FREE(&endpoint->secrets);
+    VEC_EACH(spare, &endpoint->spares) {
+        free(spare->base);
+        free(spare->query);
+        free(spare->place);
+    }
+    VEC_FREE(&endpoint->spares);
     free(endpoint->base);
     free(endpoint->query);
     free(endpoint->place);

@@ -11,11 +11,15 @@ typedef struct LocalServer LocalServer;
  * may be NULL. Returns NULL on failure. */
 Endpoint *endpoint_remote(const char *url, const char *model, const char *key, Error *error);
 
+/* Names a replica, with the same model and key. When a call fails for good, it and all later ones
+ * go to the next. */
+bool endpoint_add_spare(Endpoint *endpoint, const char *url, Error *error);
+
 /* The model of a llama-server that prism runs. The server must outlive the endpoint. */
 Endpoint *endpoint_local(LocalServer *server);
 
-/* For another thread: the same model, with all that has been learnt of it. A copy can reach a local
- * server, but only the original starts it again. */
+/* For another thread: the same model, with all that has been learnt of it and with no spares. A
+ * copy can reach a local server, but only the original starts it again. */
 Endpoint *endpoint_copy(const Endpoint *endpoint);
 
 void endpoint_free(Endpoint *endpoint);

@@ -4,14 +4,20 @@
 #include "search/llm/dialect.h"
 #include "search/llm/endpoint.h"
 
-struct Endpoint {
+typedef struct {
     char *base;  /* the URL up to the path of a request, with no slash at its end */
     char *query; /* what follows that path: "" or "?..." */
     char *place;
-    char *key;           /* or NULL */
-    VEC(char *) secrets; /* every spelling of a credential that a server might echo */
-    LocalServer *local;  /* or NULL */
-    char *socket;        /* a local server's, or NULL */
+} Address;
+
+struct Endpoint {
+    char *base, *query, *place; /* the Address in use */
+    VEC(Address) spares;        /* the next first */
+    size_t moves;               /* from one to the next, so far */
+    char *key;                  /* or NULL */
+    VEC(char *) secrets;        /* every spelling of a credential that a server might echo */
+    LocalServer *local;         /* or NULL */
+    char *socket;               /* a local server's, or NULL */
 
     /* Learnt by meeting it. */
     bool met;
@@ -30,6 +36,9 @@ struct Endpoint {
 
 /* A new string: the URL of `path`, which is under the base or, with `from_root`, beside /v1. */
 char *endpoint_url(const Endpoint *endpoint, const char *path, bool from_root);
+
+/* Takes the next spare, and puts the present address last. */
+void endpoint_move(Endpoint *endpoint);
 
 void endpoint_refuse(Endpoint *endpoint, Parameters parameters);
 

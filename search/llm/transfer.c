@@ -76,6 +76,19 @@ static int64_t plan_retry(Transfer *transfer, const Fault *fault)
     return pause_ms;
 }
 
+/* Of the transfers that fail at one address, only the first moves the endpoint on. */
+static bool try_spare(Transfer *transfer)
+{
+    Endpoint *endpoint = transfer->endpoint;
+    if (transfer->spares_tried == endpoint->spares.count)
+        return false;
+    if (transfer->moves == endpoint->moves)
+        endpoint_move(endpoint);
+    transfer->spares_tried++;
+    transfer->retries = 0;
+    return true;
+}
+
 void transfer_suffer(Transfer *transfer, Fault fault)
 {
     ChatReply *reply = &transfer->reader.reply;
@@ -86,6 +99,8 @@ void transfer_suffer(Transfer *transfer, Fault fault)
     ChatOutcome outcome = its_own && !transfer->question ? CHAT_REFUSED : CHAT_FAILED;
 
     int64_t pause_ms = plan_retry(transfer, &fault);
+    if (pause_ms < 0 && outcome == CHAT_FAILED && try_spare(transfer))
+        pause_ms = 0;
     if (pause_ms < 0) {
         transfer_finish(transfer, outcome);
         return;

@@ -27,7 +27,8 @@ struct Transfer {
     int64_t born;
     int retries;
     bool crowded; /* it has failed for want of shared context */
-    int launch;   /* of the local server that it is addressed to */
+    size_t spares_tried;
+    int launch; /* of the local server that it is addressed to */
 
     /* The present attempt. */
     Exchange exchange;
@@ -35,7 +36,8 @@ struct Transfer {
     CURLcode code;
     bool checking_health; /* it only asks whether the local server has loaded */
     Parameters sent;
-    int slots; /* the endpoint's, when it was sent */
+    int slots;    /* the endpoint's, when it was sent */
+    size_t moves; /* likewise */
     Reader reader;
     Text opening; /* the first bytes of the response */
 };

@@ -72,6 +72,14 @@ class RealModel(PrismTest):
         self.assertIn("Be brief", ask("prompt 1")["calls"][0]["request"])
         self.assertEqual(ask("show 1")["pruned_by"], ["rule"])
 
+    def test_an_evaluation_shares_the_server(self):
+        self.write("set.csv", "question,answer\nWhat is 2 + 3?,5\nWhat is 4 + 4?,8\n")
+        flags = (*self.flags, "--method=cot", "--set=finish-tokens=24")
+        *results, last = json_lines(self.prism("eval", "--json", "set.csv", *flags).stdout)
+        self.assertEqual([result["tokens"]["completion"] > 0 for result in results], [True, True])
+        self.assertTrue(last["summary"]["complete"])
+        self.assert_nothing_is_left()
+
     def test_doctor(self):
         # So small a model may fail to give a grade.
         done = self.prism("doctor", "--json", *self.flags, status=(0, 3))

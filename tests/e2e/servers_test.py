@@ -18,6 +18,16 @@ class Faults(PrismTest):
             reserved.bind(("127.0.0.1", 0))
             self.fails(f"http://127.0.0.1:{reserved.getsockname()[1]}/v1", "cannot connect")
 
+    def test_a_search_goes_on_at_the_next_replica(self):
+        down, sound, unused = self.serve(), self.serve(), self.serve()
+        dying = self.serve(policy=in_turn(two_steps, reply_with(["So", DROP])))
+        down.stop()
+        urls = [f"--url={server.url}" for server in (down, dying, sound, unused)]
+        self.assertEqual(self.solve(*urls, "--set=retries=0", PROBLEM)["answer"], "40")
+        self.assertEqual([bool(s.requests) for s in (dying, sound, unused)], [True, True, False])
+        self.fails(down.url, "unfinished", urls[1])
+        self.refuses("solve", urls[2], "--url=ftp://x", PROBLEM, saying="not an http or https URL")
+
     def test_wrong_path(self):
         self.fails(self.serve().url + "/nowhere", "URL")
 

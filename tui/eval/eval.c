@@ -98,6 +98,7 @@ static bool open_models(Evaluation *evaluation, Error *error)
 {
     const Invocation *invocation = evaluation->invocation;
     Preferences preferences = evaluation->preferences;
+    preferences.spare_count = 0; /* each is a replica in its own right */
     Options options = evaluation->lineup.variants.at[0].options;
     options.parallel = lineup_shared_integer(invocation, &evaluation->config, "parallel",
                                              options_initial().parallel);
