@@ -81,14 +81,18 @@ static const char *searches(int64_t count)
 
 void add_caveats(Text *text, const Scoreboard *board)
 {
-    size_t banked = board->plan->omitted[OMIT_IN_BANK].count;
-    size_t clean = board->plan->omitted[OMIT_NO_BAD_STEP].count;
+    static const char *const omissions[OMIT_COUNT][2] = {
+        [OMIT_IN_BANK] = {"problem", "that a bank's entries came from"},
+        [OMIT_NO_BAD_STEP] = {"trace", "in which no label or scorer marks a bad step"},
+        [OMIT_NO_GOLD] = {"problem", "that --gold has no answer for"},
+    };
     add_unanswered(text, board);
-    if (banked)
-        text_addf(text, "Left out: %zu problem%s that a bank's entries came from.\n", banked,
-                  plural(banked));
-    if (clean)
-        text_addf(text, "Left out: %zu trace%s with no bad step.\n", clean, plural(clean));
+    for (Omission why = 0; why < OMIT_COUNT; why++) {
+        size_t count = board->plan->omitted[why].count;
+        if (count)
+            text_addf(text, "Left out: %zu %s%s %s.\n", count, omissions[why][0], plural(count),
+                      omissions[why][1]);
+    }
     if (board->errors)
         text_addf(text, "Not graded: %" PRId64 " %s that failed on a server error.\n",
                   board->errors, searches(board->errors));

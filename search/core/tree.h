@@ -44,6 +44,9 @@ typedef struct {
 
 typedef enum { NOTE_SCORE, NOTE_ERROR, NOTE_MATCH, NOTE_TAUGHT, NOTE_LABEL } NoteType;
 
+/* The source of an error where a request for a step could not be served, as when it is too long. */
+#define REFUSAL_SOURCE "request"
+
 /* Something said about a node: a scorer's opinion, a failure, a label's reason, a memory entry that
  * matched it or one that it taught. */
 typedef struct {

@@ -107,7 +107,8 @@ static void take_step(Engine *engine, Job *job, const ChatReply *reply, const Er
     if (!failure && job->streams && stream_finish(engine, job, reply))
         return;
     if (failure || !engine->domain->read(&question, reply, &step, &error))
-        emit(engine, (Event){EVENT_ERROR, .node = job->node, .call = job->call, .name = "policy",
+        emit(engine, (Event){EVENT_ERROR, .node = job->node, .call = job->call,
+                             .name = failure ? REFUSAL_SOURCE : "policy",
                              .reason = failure ? failure->message : error.message});
     else if (step.partial)
         add_job(engine,

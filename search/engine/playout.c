@@ -1,6 +1,7 @@
 /* Where a rollout goes once a node has been expanded and its new steps scored. */
 #include "search/engine/inside.h"
 
+#include "search/core/actions.h"
 #include "search/core/priority.h"
 
 #include <math.h>
@@ -49,7 +50,9 @@ static NodeId best_untried(const Engine *engine, Walk *walk, bool pruned)
     CHILD_EACH(child, &engine->state.tree, walk->node) {
         const Node *node = node_of(engine, child);
         bool enterable = node->evaluated && (!node->closed || node->rollout == walk->id);
-        bool untried = enterable && !node->visits && !node->load &&
+        /* Beside the walk's own line, a streamed step is what is left of an attempt that failed. */
+        bool leftover = walk->tips.count && action_runs_on(node->action) && !node->answer;
+        bool untried = enterable && !leftover && !node->visits && !node->load &&
                        !tree_is_within(&engine->state.tree, walk->echo, child);
         if ((!untried && playout_on_line(engine, walk, child) == NODE_NONE) ||
             (node->prunes != 0) != pruned || node->prunes & (1U << PRUNE_USER | 1U << PRUNE_STALE))

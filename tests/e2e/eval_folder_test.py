@@ -27,6 +27,15 @@ class Resuming(EvalTest):
         self.assertEqual(self.evaluate("set.jsonl", *flags), (results, summary))
         self.assertEqual(len(server.requests), 10)
 
+    def test_a_rollout_whose_answer_survived_is_not_made_up_for(self):
+        server = self.serve(policy=adder(), judge=in_turn(reply_with([HOLD]), reply_with("Good.")))
+        flags = ("--url", server.url, "--method=best-of-n", "--rollouts=3", "--out=out")
+        process = self.spawn("eval", self.rows(sums(1)), *flags)
+        server.holding()
+        process.terminate()
+        process.wait()
+        self.assertEqual(self.evaluate("set.jsonl", *flags)[0][0]["trajectories"], 3)
+
     def test_an_interrupt_reports_what_is_done(self):
         server = self.serve(policy=in_turn(adder(), reply_with([HOLD])))
         flags = ("--url", server.url, "--method=cot", "--parallel=1", "--out=out")
@@ -84,18 +93,25 @@ class Faults(EvalTest):
         self.assertEqual(self.evaluate(*flags)[1]["correct"], 4)
         self.assertEqual([number(request) for request in server.requests[asked:]], [1])
 
-    def test_a_problem_that_the_server_refuses_is_an_error_too(self):
+    def test_a_refusal_that_leaves_no_answer_is_an_error_until_it_is_mended(self):
         refusal = Status(400, "the request exceeds the available context size")
-        flags = ("--url", self.serve(policy=reply_with(refusal)).url, "--method=cot")
-        (result,), _ = self.evaluate(self.rows(sums(1)), *flags, status=3)
-        self.assertIn("context", result["error"])
+        server = self.serve(
+            policy=lambda r: refusal if "Idea" in r.text else f"Idea {r.word}: add."
+        )
+        flags = (self.rows(sums(10)), "--url", server.url, "--method=uct", "--out=out")
+        results, summary = self.evaluate(*flags, status=3)
+        self.assertIn("context", results[0]["error"])
+        self.assertEqual((summary["errors"], summary["unanswered"]), (10, 0))
+        server.scripts["policy"] = adder()
+        self.assertEqual(self.evaluate(*flags)[1]["correct"], 10)
 
-    def test_a_server_that_fails_everything_ends_the_run(self):
-        server = self.serve(policy=reply_with(Status(500, "broken")))
-        flags = ("--url", server.url, "--method=cot", "--parallel=1", *ONCE)
+    def test_a_server_that_fails_everything_ends_the_run_but_not_the_next(self):
+        server = self.serve(policy=lambda r: Status(500, "no") if number(r) < 9 else adder()(r))
+        flags = ("--url", server.url, "--method=cot", "--parallel=1", "--out=out", *ONCE)
         _, summary = self.evaluate(self.rows(sums(20)), *flags, status=3)
         self.assertEqual((summary["errors"], summary["missing"]), (8, 12))
         self.assertIn("8 searches failed in a row", self.notices)
+        self.assertEqual(self.evaluate("set.jsonl", *flags, status=3)[1]["correct"], 11)
 
     def test_no_server_is_said_at_once(self):
         server = self.serve()
@@ -133,6 +149,16 @@ class Replicas(EvalTest):
         )
         self.assertEqual((len(sound.requests), process.returncode), (2, 0))
 
+    def test_one_that_fails_every_call_costs_no_search(self):
+        sick, sound = self.serve(policy=reply_with(Status(500, "no"))), self.serve(policy=adder())
+        _, summary = self.evaluate(self.rows(sums(24)), *self.flags(sick, sound))
+        self.assertEqual(summary["correct"], 24)
+
+    def test_a_broken_reply_does_not_use_up_the_budget(self):
+        broken = self.serve(policy=reply_with(["So " * 50, DROP]))
+        flags = (*self.flags(broken, self.serve(policy=adder())), "--set=max-tokens=20")
+        self.assertEqual(self.evaluate(self.rows(sums(2)), *flags)[1]["correct"], 2)
+
     def test_one_that_is_down_is_passed_over_and_another_model_is_refused(self):
         sound, down = self.serve(policy=adder()), self.serve()
         down.stop()
@@ -169,6 +195,12 @@ class Shards(EvalTest):
         self.shard("2/3", "--limit=5")
         self.assertIn("shards 2, 3 of 3", self.prism("eval", "--merge", "s1", status=2).stdout)
         self.refuses("eval", "--merge", "s1", "s2", saying="there divide 5 problems")
+        self.shard("3/3", "--method=cot")
+        self.refuses("eval", "--merge", "s1", "s3", saying="ran other methods")
+        self.evaluate(
+            "set.jsonl", "--url", self.server.url, "--method=cot", "--limit=1", "--out=one"
+        )
+        self.refuses("eval", "--merge", "one", "s1", saying="the run there is a shard")
         self.refuses("eval", "--merge", "s1", "set.jsonl", saying="it has no run.json")
 
 

@@ -45,6 +45,18 @@ class Repair(EvalTest):
         self.assertEqual(summary["left_out"]["no_bad_step"], 1)
         self.repair(traces, "--out=out")
         self.assertEqual(self.server.requests, [])
+        flags = ("--from=first-error", "--url", self.server.url)
+        self.refuses("eval", "set.jsonl", *flags, "--out=out", "--seed=2", saying="seed was 1")
+        done = self.prism("eval", "set.jsonl", *flags, "--item=1", "--prm=arith", status=2)
+        self.assertIn("found no bad step", done.stderr)
+
+    def test_golds_can_come_from_a_set(self):
+        traces = [
+            {k: v for k, v in trace(n, 77, 1).items() if k not in ("gold", "answer")}
+            for n in (0, 5)
+        ]
+        _, summary = self.repair(traces, "--gold", self.rows(sums(), "golds.jsonl"))
+        self.assertEqual((summary["fixed"], summary["left_out"]["no_gold"]), (1, 1))
 
 
 class Banks(EvalTest):

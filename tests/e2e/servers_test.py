@@ -25,7 +25,7 @@ class Faults(PrismTest):
         urls = [f"--url={server.url}" for server in (down, dying, sound, unused)]
         self.assertEqual(self.solve(*urls, "--set=retries=0", PROBLEM)["answer"], "40")
         self.assertEqual([bool(s.requests) for s in (dying, sound, unused)], [True, True, False])
-        self.fails(down.url, "unfinished", urls[1])
+        self.fails(down.url, "no longer takes connections", urls[1])
         self.refuses("solve", urls[2], "--url=ftp://x", PROBLEM, saying="not an http or https URL")
 
     def test_wrong_path(self):

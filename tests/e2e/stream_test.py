@@ -208,6 +208,13 @@ class Breaking(StreamTest):
         self.assertEqual((texts(self.nodes()), self.votes()), (SOLUTION, [("40", 1)]))
         self.assertEqual([node["visits"] for node in self.nodes()], [1, 1, 1])
 
+    def test_what_a_failed_attempt_left_is_not_continued(self):
+        ask = self.stream(
+            [written("So 6 + 7 = 13."), DROP], written(*SOLUTION), method="cot", retries=1
+        )
+        ask("run")
+        self.assertEqual((len(self.server.requests), self.votes()), (2, [("40", 1)]))
+
     def test_a_search_that_failed_midway_makes_one_vote_when_it_goes_on(self):
         for reopened in (False, True):
             dropped = [written(FIRST, SECOND), DROP]

@@ -159,9 +159,8 @@ bool conduct_searches(Evaluation *evaluation, Error *error)
         .sittings = alloc_zeroed(count + 1, sizeof(Sitting *)),
         .pace = pace_new(evaluation->exam.exercises.count, evaluation->lineup.variants.count)};
     int64_t parallel = lineup_shared_integer(invocation, &evaluation->config, "parallel", 0);
-    conductor.fleet =
-        fleet_new(&(FleetSetup){evaluation->replicas, parallel, invocation->batch.total_tokens,
-                                prepare, report, &conductor});
+    conductor.fleet = fleet_new(&(FleetSetup){
+        evaluation->replicas, parallel, evaluation->tokens_left, prepare, report, &conductor});
     inherit(&conductor);
     for (print_settled(&conductor, false); goes_on(&conductor); print_settled(&conductor, false)) {
         start_more(&conductor);

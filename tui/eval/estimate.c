@@ -117,6 +117,11 @@ void estimate_print(const Evaluation *evaluation)
               "\nThis takes a solution to be %d steps of %d tokens, and no search to stop early.\n"
               "To measure it on your model, run with --limit 5 first.",
               STEPS, STEP_TOKENS);
+    if (!evaluation->exam.domain->ask) {
+        page_clear(&page);
+        page_addf(&page, STYLE_PLAIN, "%zu problem%s, for which no model is needed.", count,
+                  plural(count));
+    }
     if (evaluation->invocation->json)
         output_json(line);
     else

@@ -9,6 +9,8 @@
 #include "tui/signals.h"
 #include "tui/subcommands.h"
 
+#include <sys/resource.h>
+
 enum { MEETING_MS = 100 };
 
 static bool freeze(Frozen *frozen, const char *source, Error *error)
@@ -143,6 +145,14 @@ static bool open_folder(Evaluation *evaluation, Error *error)
     return evaluation->folder && planning_keep_banks(evaluation, error);
 }
 
+/* Each search holds about five descriptors, and the usual soft limit is 1,024. */
+static void allow_many_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 static bool evaluate(Evaluation *evaluation, Error *error)
 {
     const Invocation *invocation = evaluation->invocation;
@@ -163,6 +173,7 @@ static bool evaluate(Evaluation *evaluation, Error *error)
         !locate_bad_steps(evaluation, error) || !open_folder(evaluation, error))
         return false;
     Error later;
+    allow_many_files();
     bool ok = conduct_searches(evaluation, error);
     return report_evaluation(invocation, &evaluation->plan, &evaluation->outcomes,
                              evaluation->folder, ok ? error : &later) &&
@@ -191,7 +202,7 @@ int eval_run(Invocation *invocation, Error *error)
 {
     if (invocation->batch.merge)
         return report_merged(invocation, error) ? EXIT_DONE : EXIT_ON_ERROR;
-    Evaluation evaluation = {invocation};
+    Evaluation evaluation = {invocation, .tokens_left = invocation->batch.total_tokens};
     bool ok = evaluate(&evaluation, error);
     evaluation_free(&evaluation);
     return ok ? EXIT_DONE : EXIT_ON_ERROR;

@@ -30,6 +30,9 @@ typedef struct {
     size_t model_count;
     Replicas *replicas;
 
+    const char *located_by; /* the scorers that found the bad steps, if any had to */
+    int64_t tokens_left;    /* under --total-tokens, or else 0 */
+
     Plan plan;
     Outcomes outcomes;
     RunFolder *folder; /* or NULL */

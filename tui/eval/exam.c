@@ -78,6 +78,8 @@ static char *fingerprint(const Exam *exam)
         hash = mix_in(mix_in(hash, exercise->problem), exercise->gold);
         for (size_t i = 0; exercise->trace && i < exercise->trace->step_count; i++)
             hash = mix_in(hash, exercise->trace->steps[i]);
+        for (size_t i = 0; exercise->item && i < exercise->item->problem.evidence.count; i++)
+            hash = mix_in(hash, exercise->item->problem.evidence.at[i].text);
         hash = hash_mix(hash, (uint64_t)exercise->bad_step);
     }
     size_t count = exam->exercises.count;
@@ -107,8 +109,10 @@ bool exam_check(const Exam *exam, bool needs_evidence, Error *error)
 {
     VEC_EACH(exercise, &exam->exercises) {
         if (!exercise->gold && exam->domain->sort == IN_WORDS)
-            fail(error, "there is no right answer to grade by; add an `answer`, name its column "
-                        "with --fields gold=NAME, or take it from --gold SET");
+            fail(error,
+                 "there is no right answer to grade by; add an `answer`, name its column "
+                 "with --fields gold=NAME, or take it from --gold SET%s",
+                 exam->traces ? "" : "; a file of traces needs --from first-error");
         else if (needs_evidence && !(exercise->item && exercise->item->problem.evidence.count))
             fail(error, "retrieval needs passages, and this has no evidence; give --corpus PATH");
         else

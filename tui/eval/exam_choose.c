@@ -90,6 +90,15 @@ static bool omit_seen(Exam *exam, const Frozen *banks, size_t count, Error *erro
            fail(error, "the bank has entries from every one of these problems; compare on others");
 }
 
+static bool omit_goldless(Exam *exam, const char *golds, Error *error)
+{
+    VEC_EACH(exercise, &exam->exercises)
+        if (!exercise->gold)
+            omit(exam, exercise, OMIT_NO_GOLD);
+    return sweep(exam) ||
+           fail(error, "%s has none of these problems; they are matched by their text", golds);
+}
+
 /* Knuth's selection sampling, which keeps the file's order. */
 static void keep_sample(Exam *exam, size_t wanted, uint64_t seed)
 {
@@ -133,7 +142,8 @@ bool exam_choose(Exam *exam, const Invocation *invocation, uint64_t seed, const 
     VEC_EACH(where, &batch->wheres)
         if (!keep_where(exam, *where, error))
             return false;
-    if (!omit_seen(exam, banks, bank_count, error))
+    if ((batch->gold && !omit_goldless(exam, batch->gold, error)) ||
+        !omit_seen(exam, banks, bank_count, error))
         return false;
     exam_omit_clean(exam);
     if (!exam->exercises.count)

@@ -6,6 +6,8 @@
 #include "tui/output.h"
 #include "tui/signals.h"
 
+#include <inttypes.h>
+
 enum { WORK_MS = 100 };
 
 typedef struct {
@@ -20,18 +22,21 @@ static void take_finding(void *context, const Finding *finding)
     exercise->bad_step = finding->first_error >= 0 ? finding->first_error : TRACE_CLEAN;
 }
 
-static AuditFolder *open_folder(const Evaluation *evaluation, Error *error)
+static AuditFolder *open_folder(const Evaluation *evaluation, const Options *options, Error *error)
 {
     char *path = string_format("%s/audit", evaluation->invocation->batch.out);
     cJSON *settings = cJSON_CreateObject();
     json_add_string(settings, "input", evaluation->exam.fingerprint);
+    json_add_string(settings, "prm", options->prm);
+    json_add_string(settings, "seed", options_text(options, option_find("seed", error)));
     AuditFolder *folder = audit_folder_open(path, settings, error);
     cJSON_Delete(settings);
     free(path);
     return folder;
 }
 
-static bool run_audit(const AuditSetup *setup, AuditFolder *folder, Error *error)
+static bool run_audit(const AuditSetup *setup, AuditFolder *folder, int64_t *tokens_left,
+                      Error *error)
 {
     Meter meter = {0};
     Audit *audit = audit_new(setup);
@@ -43,6 +48,11 @@ static bool run_audit(const AuditSetup *setup, AuditFolder *folder, Error *error
                    setup->count);
     audit_end(audit);
     meter_end(&meter);
+    int64_t spent = status->prompt_tokens + status->completion_tokens;
+    if (spent)
+        output_notice("finding the bad steps took %" PRId64 " tokens, which the report leaves out",
+                      spent);
+    *tokens_left = *tokens_left ? MAX_OF(*tokens_left - spent, 1) : 0;
     bool ok = status->finished == setup->count;
     if (status->halt == HALT_FAULT)
         *error = status->fault;
@@ -59,7 +69,7 @@ static bool audit_suspects(Evaluation *evaluation, Suspects *suspects, Error *er
                         suspects->traces.count,
                         evaluation->lineup.variants.at[0].options,
                         .endpoints = replicas_find(evaluation->replicas, REPLICA_UP)->endpoints,
-                        .total_tokens = invocation->batch.total_tokens,
+                        .total_tokens = evaluation->tokens_left,
                         .report = take_finding,
                         .context = suspects};
     setup.options.parallel = lineup_shared_integer(invocation, &evaluation->config, "parallel",
@@ -72,9 +82,10 @@ static bool audit_suspects(Evaluation *evaluation, Suspects *suspects, Error *er
                     "to find them; put one such as prism first",
                     evaluation->exam.path);
     AuditFolder *folder = NULL;
-    if (invocation->batch.out && !(folder = open_folder(evaluation, error)))
+    if (invocation->batch.out && !(folder = open_folder(evaluation, &setup.options, error)))
         return false;
-    bool ok = run_audit(&setup, folder, error);
+    bool ok = run_audit(&setup, folder, &evaluation->tokens_left, error);
+    evaluation->located_by = setup.options.prm;
     return (!folder || audit_folder_close(folder, error)) && ok;
 }
 
@@ -89,6 +100,9 @@ bool locate_bad_steps(Evaluation *evaluation, Error *error)
     }
     bool ok = !suspects.traces.count || audit_suspects(evaluation, &suspects, error);
     exam_omit_clean(&evaluation->exam);
+    if (ok && !evaluation->exam.exercises.count && !evaluation->invocation->batch.shard.count)
+        ok = fail(error, "the scorers found no bad step to go on from; name a stronger --judge, or "
+                         "raise tau-neg");
     VEC_FREE(&suspects.traces);
     VEC_FREE(&suspects.exercises);
     return ok;

@@ -46,9 +46,14 @@ static cJSON *settings_of(const Evaluation *evaluation, const Variant *variant)
         if (string_index(incidental, option->name) < 0)
             json_add_string(settings, option->name, options_text(&variant->options, option));
     add_models(settings, evaluation, &variant->options);
-    if (action_is_on(&variant->options, ACTION_RETRIEVE))
-        json_add_string(settings, "corpus",
-                        preferences->corpus ? basename(preferences->corpus) : "none");
+    if (action_is_on(&variant->options, ACTION_RETRIEVE)) {
+        char *size = string_format("%zu passages",
+                                   evaluation->corpus ? library_count(evaluation->corpus) : 0);
+        json_add_string(settings, "corpus", size);
+        free(size);
+    }
+    if (evaluation->located_by)
+        json_add_string(settings, "first-error", evaluation->located_by);
     if (variant->bank) {
         char *name = name_of_bank(variant->bank);
         json_add_string(settings, "bank", name);

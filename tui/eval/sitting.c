@@ -31,7 +31,9 @@ bool sitting_outline(Evaluation *evaluation, const Exercise *exercise, const Var
     *task = (Task){.domain = evaluation->exam.domain->name,
                    .problem = exercise->problem,
                    .options = variant->options,
-                   .gold = exercise->gold};
+                   .gold = exercise->gold,
+                   .failed_before =
+                       outcomes_find(&evaluation->outcomes, variant->name, exercise->position)};
     if (exercise->trace) {
         task->steps = exercise->trace->steps;
         task->step_count = (size_t)exercise->bad_step;
@@ -54,7 +56,7 @@ static void match_tokens(const Evaluation *evaluation, Sitting *sitting, Task *t
     free(tokens);
 }
 
-/* One that was cut off before its first rollout holds nothing, and is begun again. */
+/* It is begun again if it was cut off before its first rollout, or was spoilt by a refusal. */
 static bool take_up_session(Sitting *sitting, Task *task, Error *error)
 {
     struct stat about;
@@ -70,7 +72,7 @@ static bool take_up_session(Sitting *sitting, Task *task, Error *error)
         return fail(error, "%s; delete that file, and its search is made again", error->message);
     if (!string_equal(state_problem(&sitting->replayed), task->problem))
         return fail(error, "%s is of another problem; move it away", sitting->path);
-    if (sitting->replayed.rollouts) {
+    if (sitting->replayed.rollouts && !search_refusal(&sitting->replayed)) {
         task->resumed = &sitting->replayed;
         return true;
     }

@@ -39,7 +39,8 @@ static void retire(Fleet *fleet, size_t index, TaskEnd end)
     VEC_REMOVE(&fleet->voyages, &fleet->voyages.at[index]);
     fleet->status.searching--;
     const State *state = voyage_end(voyage, &end);
-    count_ending(fleet, end, voyage->fault);
+    if (end == TASK_DONE || (voyage->failures && !voyage->task.failed_before))
+        count_ending(fleet, end, voyage->fault);
     fleet->setup.report(fleet->setup.context, &voyage->task, end, state, voyage->fault);
     voyage_free(voyage);
 }
@@ -71,7 +72,7 @@ bool fleet_offer(Fleet *fleet, Task task)
         status->out_of_tokens = !fleet->voyages.count;
         return false;
     }
-    Replica *replica = replicas_take(setup->replicas, task.options.parallel, setup->parallel);
+    Replica *replica = replicas_take(setup->replicas, task.options.parallel, setup->parallel, NULL);
     if (!replica)
         return false;
     Error error;
@@ -79,7 +80,7 @@ bool fleet_offer(Fleet *fleet, Task task)
         setup->prepare(setup->context, &task, &error) ? voyage_begin(&task, replica, &error) : NULL;
     if (!voyage) {
         status->fault = error;
-        replica_release(replica, task.options.parallel, false);
+        replica_release(replica, task.options.parallel, NULL);
         setup->report(setup->context, &task, TASK_CUT, NULL, NULL);
         return false;
     }
@@ -114,8 +115,8 @@ static bool tend(Fleet *fleet, size_t index)
         retire(fleet, index, TASK_FAILED);
         return false;
     }
-    Replica *replica =
-        replicas_take(setup->replicas, voyage->task.options.parallel, setup->parallel);
+    Replica *replica = replicas_take(setup->replicas, voyage->task.options.parallel,
+                                     setup->parallel, voyage->left);
     if (replica)
         voyage_move(voyage, replica);
     return true;

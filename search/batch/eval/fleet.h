@@ -14,8 +14,9 @@ typedef struct {
     Options options;
     const char *const *steps; /* to be taken as given, and searched on from */
     size_t step_count;
-    State *resumed;   /* taken over, in place of all those; or NULL */
-    const char *gold; /* joins the record once the search is over, and not before; or NULL */
+    State *resumed;     /* taken over, in place of all those; or NULL */
+    const char *gold;   /* joins the record once the search is over, and not before; or NULL */
+    bool failed_before; /* so another failure says nothing new of the server */
     void *owner;
 } Task;
 
@@ -44,6 +45,9 @@ typedef struct {
     bool out_of_tokens;
     Error fault; /* once this has a kind, nothing more is taken on */
 } FleetStatus;
+
+/* If a search has no answer because a request could not be served, why; or else NULL. */
+const char *search_refusal(const State *state);
 
 Fleet *fleet_new(const FleetSetup *setup);
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-const char *const omission_names[] = {"in_bank", "no_bad_step"};
+const char *const omission_names[] = {"in_bank", "no_bad_step", "no_gold"};
 
 static void unite(Positions *into, const Positions *other)
 {
@@ -57,6 +57,31 @@ static bool absorb_entrant(Plan *plan, const Entrant *other, Error *error)
     return true;
 }
 
+static bool has_entrants_of(const Plan *plan, const Plan *other)
+{
+    VEC_EACH(entrant, &other->entrants)
+        if (index_of(plan, entrant->name) == plan->entrants.count)
+            return false;
+    return true;
+}
+
+static bool check_shards(const Plan *plan, const Plan *other, Error *error)
+{
+    bool partial =
+        plan->shards.count < plan->shard_count || other->shards.count < other->shard_count;
+    if (!plan->entrants.count || !partial)
+        return true;
+    if (!plan->shard_count || !other->shard_count)
+        return fail(error, "the run there %s a shard", other->shard_count ? "is" : "is not");
+    if (plan->shard_count != other->shard_count || !string_equal(plan->divided, other->divided))
+        return fail(error, "the %zu shards there divide %s, and these %zu divide %s",
+                    other->shard_count, other->divided, plan->shard_count, plan->divided);
+    bool same_shard = plan->shards.count == 1 && other->shards.count == 1 &&
+                      plan->shards.at[0] == other->shards.at[0];
+    return same_shard || (has_entrants_of(plan, other) && has_entrants_of(other, plan)) ||
+           fail(error, "the shard there ran other methods");
+}
+
 bool plan_absorb(Plan *plan, const Plan *other, Error *error)
 {
     if (!plan->set)
@@ -65,10 +90,8 @@ bool plan_absorb(Plan *plan, const Plan *other, Error *error)
     if (!string_equal(plan->set, other->set))
         return fail(error, "the set there is %s, of %s, and not %s, of %s", other->title,
                     other->set, plan->title, plan->set);
-    if (plan->shard_count && other->shard_count &&
-        (plan->shard_count != other->shard_count || !string_equal(plan->divided, other->divided)))
-        return fail(error, "the %zu shards there divide %s, and these %zu divide %s",
-                    other->shard_count, other->divided, plan->shard_count, plan->divided);
+    if (!check_shards(plan, other, error))
+        return false;
     VEC_EACH(entrant, &other->entrants)
         if (!absorb_entrant(plan, entrant, error))
             return false;
@@ -78,7 +101,7 @@ bool plan_absorb(Plan *plan, const Plan *other, Error *error)
     for (Omission why = 0; why < OMIT_COUNT; why++)
         unite(&plan->omitted[why], &other->omitted[why]);
     unite(&plan->shards, &other->shards);
-    plan->shard_count = other->shard_count ? plan->shard_count : 0;
+    plan->shard_count = other->shard_count == plan->shard_count ? plan->shard_count : 0;
     return true;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 } Pair;
 
 /* Why a problem that was asked for is not run. */
-typedef enum { OMIT_IN_BANK, OMIT_NO_BAD_STEP, OMIT_COUNT } Omission;
+typedef enum { OMIT_IN_BANK, OMIT_NO_BAD_STEP, OMIT_NO_GOLD, OMIT_COUNT } Omission;
 extern const char *const omission_names[OMIT_COUNT];
 
 /* It owns all that it points to. All zeros is an empty plan. */

@@ -2,7 +2,7 @@
 
 #include "search/base/clock.h"
 
-enum { RECHECK_MS = 5000, USUAL_SLOTS = 4 };
+enum { RECHECK_MS = 5000, SET_ASIDE_MS = 60000, MOST_STRIKES = 3, USUAL_SLOTS = 4 };
 
 struct Replicas {
     VEC(Replica *) list;
@@ -134,13 +134,22 @@ static bool has_room(const Replica *replica, int64_t load, int64_t most)
     return replica->health == REPLICA_UP && (!replica->load || replica->load + load <= slots);
 }
 
-Replica *replicas_take(Replicas *replicas, int64_t load, int64_t most)
+static bool has_other_up(const Replica *replica)
+{
+    VEC_EACH(other, &replica->all->list)
+        if (*other != replica && (*other)->health == REPLICA_UP)
+            return true;
+    return false;
+}
+
+Replica *replicas_take(Replicas *replicas, int64_t load, int64_t most, const Replica *shunned)
 {
     Replica *best = NULL;
     int64_t total = 0;
     VEC_EACH(replica, &replicas->list) {
         total += (*replica)->load;
-        if (has_room(*replica, load, most) && (!best || (*replica)->load < best->load))
+        if (has_room(*replica, load, most) && (*replica != shunned || !has_other_up(shunned)) &&
+            (!best || (*replica)->load < best->load))
             best = *replica;
     }
     if (!best || (most && total && total + load > most))
@@ -149,11 +158,17 @@ Replica *replicas_take(Replicas *replicas, int64_t load, int64_t most)
     return best;
 }
 
-void replica_release(Replica *replica, int64_t load, bool failed)
+void replica_release(Replica *replica, int64_t load, const char *fault)
 {
     replica->load -= load;
-    if (failed && replica->health == REPLICA_UP) {
-        replica->health = REPLICA_CHECKING;
-        replica->due = 0;
+    replica->strikes = fault ? replica->strikes + 1 : 0;
+    if (!fault || replica->health != REPLICA_UP)
+        return;
+    replica->health = REPLICA_CHECKING;
+    replica->due = 0;
+    if (replica->strikes >= MOST_STRIKES && has_other_up(replica)) {
+        fail_system(&replica->fault, "%s", fault);
+        conclude(replica, REPLICA_DOWN);
+        replica->due = clock_ms() + SET_ASIDE_MS;
     }
 }

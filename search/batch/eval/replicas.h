@@ -24,6 +24,7 @@ typedef struct {
     Health health;
     Error fault;  /* why it is down */
     int64_t load; /* the requests that its searches may have in flight */
+    int strikes;  /* the searches that have failed there in a row */
 
     Transfer *meeting;
     Seat seat;   /* whose endpoint is being met */
@@ -49,8 +50,10 @@ const Replica *replicas_find(const Replicas *replicas, Health health);
 bool replicas_are_lost(const Replicas *replicas, Error *error);
 
 /* The least busy of those that are up and have room, now carrying `load` more; or NULL. `most` is
- * the limit for all together. With 0, each takes as many as its server has slots. */
-Replica *replicas_take(Replicas *replicas, int64_t load, int64_t most);
+ * the limit for all together. With 0, each takes as many as its server has slots. One that is
+ * `shunned` is taken only while no other is up. */
+Replica *replicas_take(Replicas *replicas, int64_t load, int64_t most, const Replica *shunned);
 
-/* A replica that has `failed` takes no more until it has been checked. */
-void replica_release(Replica *replica, int64_t load, bool failed);
+/* With a `fault`, it takes no more until it has been checked. One that passes its checks and still
+ * fails search after search is set aside for a while. */
+void replica_release(Replica *replica, int64_t load, const char *fault);

@@ -43,16 +43,34 @@ static void lay_steps(Voyage *voyage)
     engine_send(voyage->engine, &(Command){COMMAND_ONLY, last});
 }
 
-/* The rollouts that an interruption cut short are added to the budget. */
+static void raise_budget(Voyage *voyage, const char *name, int64_t value)
+{
+    char *text = string_format("%" PRId64, value);
+    engine_send(voyage->engine, &(Command){COMMAND_SET, .name = name, .text = text});
+    free(text);
+}
+
+/* Those that an interruption cut off before they had an answer. */
+static int64_t count_lost_rollouts(const State *state)
+{
+    int64_t lost = 0;
+    VEC_EACH(rollout, &state->open) {
+        bool answered = false;
+        VEC_EACH(id, &state->tree.answers)
+            answered |= tree_node(&state->tree, *id)->rollout == rollout->id;
+        lost += !answered && state->stopped != STOP_BUDGET;
+    }
+    return lost;
+}
+
 static bool resume(Voyage *voyage, State *state, Error *error)
 {
-    size_t lost = state->stopped == STOP_BUDGET ? 0 : state->open.count;
-    char *budget = string_format("%" PRId64, state->options.rollouts + (int64_t)lost);
+    int64_t lost = count_lost_rollouts(state), rollouts = state->options.rollouts;
     voyage->knows_gold = state->gold != NULL;
+    voyage->task.options.max_tokens = state->options.max_tokens;
     voyage->engine = engine_resume(&voyage->task.setup, state, error);
     if (voyage->engine && lost)
-        engine_send(voyage->engine, &(Command){COMMAND_SET, .name = "rollouts", .text = budget});
-    free(budget);
+        raise_budget(voyage, "rollouts", rollouts + lost);
     return voyage->engine != NULL;
 }
 
@@ -92,7 +110,8 @@ static void strand(Voyage *voyage, const char *fault)
         return;
     set_fault(voyage, fault);
     voyage->failures++;
-    replica_release(voyage->replica, voyage->task.options.parallel, true);
+    replica_release(voyage->replica, voyage->task.options.parallel, voyage->fault);
+    voyage->left = voyage->replica;
     voyage->replica = NULL;
 }
 
@@ -109,6 +128,8 @@ bool voyage_hear(Voyage *voyage, int64_t *calls, int64_t *tokens)
             int64_t cost = event->paper.tokens.prompt + event->paper.tokens.completion;
             *calls += event->paper.outcome == REPLY_DONE;
             *tokens += cost;
+            if (event->paper.outcome != REPLY_DONE)
+                voyage->wasted += event->paper.tokens.completion;
             voyage->reserve = MAX_OF(voyage->reserve, cost * voyage->task.options.parallel);
         } else if (event && event->type == EVENT_STOP) {
             over = event->stop.why != STOP_FAILED;
@@ -128,17 +149,16 @@ void voyage_move(Voyage *voyage, Replica *replica)
     for (Seat seat = 0; seat < SEAT_COUNT; seat++)
         move.endpoints[seat] = voyage->seats[seat];
     engine_send(voyage->engine, &move);
+    if (voyage->task.options.max_tokens && voyage->wasted)
+        raise_budget(voyage, "max-tokens", voyage->task.options.max_tokens + voyage->wasted);
     engine_send(voyage->engine, &(Command){.type = COMMAND_RUN});
 }
 
-/* Why the model never wrote a word, as when the problem overflows its context; or NULL. */
-static const char *refusal(const State *state)
+const char *search_refusal(const State *state)
 {
-    if (state->ledger.total.tokens.completion || votes_winner(state) != NODE_NONE)
-        return NULL;
     VEC_EACH(note, &state->tree.notes)
-        if (note->type == NOTE_ERROR)
-            return note->reason;
+        if (note->type == NOTE_ERROR && string_equal(note->source, REFUSAL_SOURCE))
+            return votes_winner(state) == NODE_NONE ? note->reason : NULL;
     return NULL;
 }
 
@@ -146,12 +166,12 @@ const State *voyage_end(Voyage *voyage, TaskEnd *end)
 {
     Error error;
     if (voyage->replica)
-        replica_release(voyage->replica, voyage->task.options.parallel, false);
+        replica_release(voyage->replica, voyage->task.options.parallel, NULL);
     if (*end == TASK_DONE && voyage->task.gold && !voyage->knows_gold)
         engine_send(voyage->engine, &(Command){COMMAND_GRAFT, .text = voyage->task.gold});
     bool stored = engine_stop(voyage->engine, &error);
     const State *state = engine_state(voyage->engine);
-    const char *fault = stored ? refusal(state) : error.message;
+    const char *fault = stored ? search_refusal(state) : error.message;
     if (*end == TASK_DONE && fault) {
         set_fault(voyage, fault);
         *end = TASK_FAILED;

@@ -7,9 +7,11 @@ typedef struct {
     Task task;
     Engine *engine;
     Replica *replica;       /* NULL while it is stranded by a failure */
+    const Replica *left;    /* where that was */
     VEC(Endpoint *) copies; /* all that the engine was ever lent */
     Endpoint *seats[SEAT_COUNT];
     int64_t reserve; /* the tokens that its calls in flight may cost */
+    int64_t wasted;  /* those that were generated in replies that then failed */
     int failures;
     char *fault; /* the last of those, or NULL */
     bool knows_gold;
