@@ -173,7 +173,7 @@ static bool take_pair(Invocation *invocation, const Flag *flag, char *pair, Erro
 static bool take_shard(Shard *shard, char *value, Error *error)
 {
     int64_t number, count;
-    char *slash = strchr(value, '/');
+    char *slash = value ? strchr(value, '/') : NULL;
     if (slash)
         *slash = '\0';
     if (!slash || !string_to_integer(value, &number) || !string_to_integer(slash + 1, &count) ||

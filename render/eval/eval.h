@@ -5,7 +5,7 @@
 #include "search/batch/eval/scoreboard.h"
 
 void eval_page(Page *page, const Scoreboard *board);
-void eval_html(Text *text, const Scoreboard *board);
+void eval_html(Text *html, const Scoreboard *board);
 
 /* {"summary": ...}, which the caller deletes. Scripts depend on its names. */
 cJSON *eval_summary_json(const Scoreboard *board);

@@ -44,7 +44,7 @@ class Grading(EvalTest):
 
     def test_labels_get_a_macro_f1(self):
         golds, said = ["yes", "yes", "yes", "no"], ["yes", "true", "no", "no"]
-        rows = [row | {"answer": gold} for row, gold in zip(sums(), golds)]
+        rows = [row | {"answer": gold} for row, gold in zip(sums(), golds, strict=True)]
         server = self.serve(policy=lambda request: f"The answer is {said[number(request)]}.")
         _, summary = self.evaluate(self.rows(rows), "--url", server.url, "--method=cot")
         self.assertAlmostEqual(summary["macro_f1"], (4 / 5 + 2 / 3) / 2)
@@ -109,7 +109,9 @@ class Variants(EvalTest):
         self.assertIn("sc against cot: inconclusive, at +25 points (-26 to +66).", text)
         plot = [line[6:] for line in text.splitlines() if re.match(r" {5}\|| *\d+% \+", line)]
         marks = {
-            m[0]: (10 - y, m.start()) for y, l in enumerate(plot) for m in re.finditer("[ab]", l)
+            m[0]: (10 - y, m.start())
+            for y, row in enumerate(plot)
+            for m in re.finditer("[ab]", row)
         }
         self.assertEqual(marks, {"a": (9, 53), "b": (6, 18)})
         self.assertEqual(self.read("out/report.html").count("<circle"), 2)

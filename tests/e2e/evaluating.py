@@ -1,4 +1,4 @@
-"""What the tests of `prism eval` share: a set of sums, and a model that can be told to miss some."""
+"""What the tests of `prism eval` share: a set of sums, and a model that can miss some."""
 
 import json
 import re

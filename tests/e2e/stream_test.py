@@ -244,7 +244,7 @@ class Openings(StreamTest):
         self.assertEqual(self.starts(), ["solution"] * 3 + ["continuation"])
 
     def test_answers_that_begin_alike_share_one_vote(self):
-        fresh = [[f"Way {n}: 1 + 1 = 2.", f"The answer is {a}."] for n, a in zip("abc", "744")]
+        fresh = [[f"Way {n}: 1 + 1 = 2.", f"The answer is {a}."] for n, a in ("a7", "b4", "c4")]
         self.search(*fresh, openings=3)
         for word in ("Again", "Still"):
             self.ask(f"add 1 {word}, the answer is 7.")
