@@ -267,6 +267,7 @@ bool engine_stop(Engine *engine, Error *error)
     engine_send(engine, &(Command){.type = COMMAND_QUIT});
     pthread_join(engine->thread, NULL);
     engine->stopped = true;
+    librarian_free(engine->librarian);
     return flush(engine, error);
 }
 
@@ -285,7 +286,6 @@ void engine_free(Engine *engine)
         free(unread[i].text);
     free(unread);
 
-    librarian_free(engine->librarian);
     client_free(engine->client);
     close(engine->bell);
     queue_free(&engine->commands);

@@ -117,8 +117,8 @@ int engine_fd(const Engine *engine);
 /* The messages that are waiting, in an array that the caller frees. */
 Message *engine_receive(Engine *engine, size_t *count);
 
-/* Cancels any calls and ends the thread. Its last messages can still be received. Returns false if
- * some events could not be stored. */
+/* Cancels any calls and ends the threads, so the setup's shelf may then be freed. The last messages
+ * can still be received. Returns false if some events could not be stored. */
 bool engine_stop(Engine *engine, Error *error);
 
 /* The engine's own copy of the state; only after engine_stop(). */

@@ -3,7 +3,7 @@
 #include "sessions/bank/inside.h"
 #include "sessions/bank/likeness.h"
 #include "sessions/bank/lookup.h"
-#include "tests/bench/corpus.h"
+#include "tests/bench/stock.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -236,27 +236,27 @@ int main(int count, char **arguments)
     require(count == 2 || count == 3 || fail(&error, "usage: bank FILE [TRACES]"));
     setvbuf(stdout, NULL, _IOLBF, 0);
     const char *path = arguments[1], *traces = arguments[2];
-    Corpus corpus = {0};
-    require(corpus_read(&corpus, traces, &error));
-    require(corpus.stored.count >= 1000 || fail(&error, "too few steps in those traces"));
-    printf("%d entries, from %zu steps %s.\n", ENTRIES, corpus.stored.count,
+    Stock stock = {0};
+    require(stock_read(&stock, traces, &error));
+    require(stock.stored.count >= 1000 || fail(&error, "too few steps in those traces"));
+    printf("%d entries, from %zu steps %s.\n", ENTRIES, stock.stored.count,
            traces ? "of real traces" : "of Zipfian words");
-    corpus_pad(&corpus, ENTRIES);
+    stock_pad(&stock, ENTRIES);
 
     Census census;
     Bank *bank = bank_open(path, "bench", &error);
     require(bank && bank_census(bank, NULL, &census, &error));
     if (!census.entries)
-        fill(bank, &corpus.stored);
-    measure_likeness(bank, "in the bank", &corpus.familiar);
-    measure_likeness(bank, "new to it", &corpus.foreign);
+        fill(bank, &stock.stored);
+    measure_likeness(bank, "in the bank", &stock.familiar);
+    measure_likeness(bank, "new to it", &stock.foreign);
     bank_close(bank);
 
     Lookup *lookup = lookup_new(path, NULL, NULL);
-    int missed = count_misses(lookup_shelf(lookup), &corpus.stored);
-    time_search(lookup_shelf(lookup), &corpus.familiar);
+    int missed = count_misses(lookup_shelf(lookup), &stock.stored);
+    time_search(lookup_shelf(lookup), &stock.familiar);
     lookup_free(lookup);
     measure_start(path);
-    corpus_free(&corpus);
+    stock_free(&stock);
     return missed != 0;
 }

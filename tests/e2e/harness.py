@@ -3,6 +3,7 @@
 import json
 import os
 import queue
+import re
 import shutil
 import subprocess
 import tempfile
@@ -105,6 +106,8 @@ class PrismTest(unittest.TestCase):
 
     def _check_sanitizer_logs(self):
         reports = "".join(log.read_text() for log in self.home.glob("sanitizer.*"))
+        # The leak check says this of a process that a test killed in the middle of it.
+        reports = re.sub(r"==\d+==Unable to get registers from thread \d+\.", "", reports)
         self.assertFalse(reports.strip() != "", reports)
 
     def given(self, variable, what):

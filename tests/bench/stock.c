@@ -1,4 +1,4 @@
-#include "tests/bench/corpus.h"
+#include "tests/bench/stock.h"
 
 #include "search/base/words.h"
 #include "sessions/import/import.h"
@@ -11,27 +11,27 @@ enum { SHORTEST = 30, LONGEST = 600, HELD_OUT = 20 /* one in so many */ };
 enum { MADE_PROBLEMS = 2000, MADE_STEPS = 10, VOCABULARY = 30000, TOPIC_WORDS = 12 };
 
 /* Adds a step on one line, unless it has come before or is of an unusual length. */
-static void add_step(Corpus *corpus, Steps *steps, const char *step)
+static void add_step(Stock *stock, Steps *steps, const char *step)
 {
     Text line = {0};
     words_add_line(&line, step, TEXT_LIMIT);
     uint64_t key = words_key(text_string(&line));
-    if (line.length >= SHORTEST && line.length <= LONGEST && !map_get(&corpus->keys, key)) {
-        map_put(&corpus->keys, key, true);
+    if (line.length >= SHORTEST && line.length <= LONGEST && !map_get(&stock->keys, key)) {
+        map_put(&stock->keys, key, true);
         VEC_PUSH(steps, text_take(&line));
     }
     text_free(&line);
 }
 
-static void deal_step(Corpus *corpus, uint64_t problem, const char *step)
+static void deal_step(Stock *stock, uint64_t problem, const char *step)
 {
     if (problem % HELD_OUT == 0)
-        add_step(corpus, &corpus->foreign, step);
+        add_step(stock, &stock->foreign, step);
     else
-        add_step(corpus, words_key(step) % HELD_OUT ? &corpus->stored : &corpus->familiar, step);
+        add_step(stock, words_key(step) % HELD_OUT ? &stock->stored : &stock->familiar, step);
 }
 
-static bool read_traces(Corpus *corpus, const char *path, Error *error)
+static bool read_traces(Stock *stock, const char *path, Error *error)
 {
     Import *import = import_read(path, NULL, error);
     if (!import)
@@ -39,19 +39,19 @@ static bool read_traces(Corpus *corpus, const char *path, Error *error)
     for (size_t i = 0; i < import_count(import); i++) {
         const Trace *trace = import_item(import, i)->trace;
         for (size_t j = 0; trace && j < trace->step_count; j++)
-            deal_step(corpus, words_key(trace->problem), trace->steps[j]);
+            deal_step(stock, words_key(trace->problem), trace->steps[j]);
     }
     import_free(import);
     return true;
 }
 
-static bool read_folder(Corpus *corpus, const char *folder, Error *error)
+static bool read_folder(Stock *stock, const char *folder, Error *error)
 {
     char *pattern = string_format("%s/*.json*", folder);
     glob_t files = {0};
     bool ok = glob(pattern, 0, NULL, &files) == 0 || fail(error, "no traces in %s", folder);
     for (size_t i = 0; ok && i < files.gl_pathc; i++)
-        ok = read_traces(corpus, files.gl_pathv[i], error);
+        ok = read_traces(stock, files.gl_pathv[i], error);
     globfree(&files);
     free(pattern);
     return ok;
@@ -66,16 +66,16 @@ static void add_zipfian_word(Text *text, Random *random)
 }
 
 /* A third of a step's words are drawn from a few that belong to its problem. */
-static void make_steps(Corpus *corpus)
+static void make_steps(Stock *stock)
 {
     Text step = {0};
     for (uint64_t problem = 0; problem < MADE_PROBLEMS; problem++) {
         for (int i = 0; i < MADE_STEPS; i++, text_clear(&step)) {
-            for (uint32_t words = 10 + random_below(&corpus->random, 30); words; words--) {
-                Random topic = {.seed = 1, problem, random_below(&corpus->random, TOPIC_WORDS)};
-                add_zipfian_word(&step, words % 3 ? &corpus->random : &topic);
+            for (uint32_t words = 10 + random_below(&stock->random, 30); words; words--) {
+                Random topic = {.seed = 1, problem, random_below(&stock->random, TOPIC_WORDS)};
+                add_zipfian_word(&step, words % 3 ? &stock->random : &topic);
             }
-            deal_step(corpus, problem, step.data);
+            deal_step(stock, problem, step.data);
         }
     }
     text_free(&step);
@@ -90,14 +90,14 @@ static void shuffle(Steps *steps, Random *random)
     }
 }
 
-bool corpus_read(Corpus *corpus, const char *folder, Error *error)
+bool stock_read(Stock *stock, const char *folder, Error *error)
 {
     if (!folder)
-        make_steps(corpus);
-    else if (!read_folder(corpus, folder, error))
+        make_steps(stock);
+    else if (!read_folder(stock, folder, error))
         return false;
-    shuffle(&corpus->familiar, &corpus->random);
-    shuffle(&corpus->foreign, &corpus->random);
+    shuffle(&stock->familiar, &stock->random);
+    shuffle(&stock->foreign, &stock->random);
     return true;
 }
 
@@ -117,16 +117,16 @@ static const char *middle_of(const char *step)
     return strchrnul(step + strlen(step) / 2, ' ');
 }
 
-void corpus_pad(Corpus *corpus, size_t count)
+void stock_pad(Stock *stock, size_t count)
 {
-    Steps *stored = &corpus->stored;
+    Steps *stored = &stock->stored;
     Text text = {0};
     for (uint32_t real = (uint32_t)stored->count; stored->count < count; text_clear(&text)) {
-        const char *head = stored->at[random_below(&corpus->random, real)];
-        const char *tail = stored->at[random_below(&corpus->random, real)];
-        add_renumbered(&text, head, middle_of(head), &corpus->random);
-        add_renumbered(&text, middle_of(tail), strchr(tail, '\0'), &corpus->random);
-        add_step(corpus, stored, text_string(&text));
+        const char *head = stored->at[random_below(&stock->random, real)];
+        const char *tail = stored->at[random_below(&stock->random, real)];
+        add_renumbered(&text, head, middle_of(head), &stock->random);
+        add_renumbered(&text, middle_of(tail), strchr(tail, '\0'), &stock->random);
+        add_step(stock, stored, text_string(&text));
     }
     text_free(&text);
 }
@@ -138,10 +138,10 @@ static void steps_free(Steps *steps)
     VEC_FREE(steps);
 }
 
-void corpus_free(Corpus *corpus)
+void stock_free(Stock *stock)
 {
-    steps_free(&corpus->stored);
-    steps_free(&corpus->familiar);
-    steps_free(&corpus->foreign);
-    map_free(&corpus->keys);
+    steps_free(&stock->stored);
+    steps_free(&stock->familiar);
+    steps_free(&stock->foreign);
+    map_free(&stock->keys);
 }

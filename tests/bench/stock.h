@@ -14,13 +14,13 @@ typedef struct {
     Steps foreign;  /* held out with their whole problems */
     Map keys;       /* words_key() of every text so far, so that none comes twice */
     Random random;
-} Corpus;
+} Stock;
 
 /* Takes the steps of every file of traces in `folder`; with NULL, makes steps of Zipfian words.
  * The held-out steps are shuffled. */
-bool corpus_read(Corpus *corpus, const char *folder, Error *error);
+bool stock_read(Stock *stock, const char *folder, Error *error);
 
 /* Makes up `count` stored texts from halves of the real ones, with new numbers. */
-void corpus_pad(Corpus *corpus, size_t count);
+void stock_pad(Stock *stock, size_t count);
 
-void corpus_free(Corpus *corpus);
+void stock_free(Stock *stock);
