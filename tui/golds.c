@@ -11,7 +11,8 @@ struct Golds {
 
 static void add_key(Golds *golds, const Problem *problem)
 {
-    map_put(&golds->places, words_key(text_string(&problem->text)), (uint32_t)golds->answers.count);
+    uint64_t key = words_caseless_key(text_string(&problem->text));
+    map_put(&golds->places, key, (uint32_t)golds->answers.count);
 }
 
 /* Another tool's trace has the question without the instruction that prism may add to it. A letter,
@@ -45,7 +46,7 @@ Golds *golds_read(const char *path, Error *error)
 
 const char *golds_find(const Golds *golds, const char *problem)
 {
-    uint32_t place = map_get(&golds->places, words_key(problem));
+    uint32_t place = map_get(&golds->places, words_caseless_key(problem));
     return place ? golds->answers.at[place - 1] : NULL;
 }
 

@@ -24,9 +24,22 @@ static bool is_dressing(const char *at)
     return is_space(*at) || strchr(",$`\"\\", *at) || (*at == '.' && !is_digit(at[1]));
 }
 
-uint64_t words_key(const char *text)
+/* A lone letter may be a variable, and a short word after a number a unit: 5 mW is not 5 MW. */
+static bool is_symbol(const char *start, const char *word)
+{
+    enum { LONGEST_UNIT = 3 };
+    size_t length = 0;
+    while (is_letter(word[length]))
+        length++;
+    while (word > start && word[-1] == ' ')
+        word--;
+    return length == 1 || (length <= LONGEST_UNIT && word > start && is_digit(word[-1]));
+}
+
+static uint64_t key_of(const char *text, bool heed_symbols)
 {
     uint64_t key = 0;
+    bool cased = false;
     char last = 0, gap = 0; /* whatever is dropped between two digits still keeps them apart */
     for (const char *at = text; *at; at++) {
         bool bold = is_bold(text, at);
@@ -37,11 +50,23 @@ uint64_t words_key(const char *text)
         }
         if (gap && is_digit(last) && is_digit(*at))
             key = hash_mix(key, (unsigned char)gap);
-        last = to_lower(*at);
+        if (is_letter(*at) && (gap || !is_letter(last)))
+            cased = heed_symbols && is_symbol(text, at);
+        last = cased ? *at : to_lower(*at);
         key = hash_mix(key, (unsigned char)last);
         gap = 0;
     }
     return key;
+}
+
+uint64_t words_key(const char *text)
+{
+    return key_of(text, true);
+}
+
+uint64_t words_caseless_key(const char *text)
+{
+    return key_of(text, false);
 }
 
 static int compare_hashes(const void *a, const void *b)

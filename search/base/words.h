@@ -3,8 +3,10 @@
 
 #include "search/base/text.h"
 
-/* A hash that ignores letter case, spacing and markup, but no digit or operator. */
+/* A hash that ignores spacing and markup, but no digit or operator. It ignores letter case too,
+ * except in what may be a variable or a unit. */
 uint64_t words_key(const char *text);
+uint64_t words_caseless_key(const char *text);
 
 /* The distinct words and numbers of a text, as sorted hashes. */
 typedef VEC(uint64_t) WordSet;

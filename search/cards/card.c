@@ -114,11 +114,11 @@ uint64_t card_fingerprint(const Card *card)
     if (card_exact_key(card))
         return print;
     print = mix_string(mix_string(print, matcher_names[card->matcher]), card->scope);
-    print = mix_string(hash_mix(print, words_key(card->text)), card_get(card, "match"));
+    print = mix_string(hash_mix(print, words_caseless_key(card->text)), card_get(card, "match"));
     return hash_mix(print, string_equal(card->scope, SCOPE_PROBLEM) * problem_key(card->problem));
 }
 
 uint64_t problem_key(const char *problem)
 {
-    return problem ? words_key(problem) : 0;
+    return problem ? words_caseless_key(problem) : 0;
 }

@@ -40,7 +40,7 @@ static uint64_t hash_words(uint64_t hash, const char *text)
 static uint64_t claim_of(const Card *card)
 {
     if (card->matcher == MATCHER_PHRASE)
-        return hash_mix(MATCHER_PHRASE, words_key(card->match));
+        return hash_mix(MATCHER_PHRASE, words_caseless_key(card->match));
     if (card->matcher == MATCHER_REGEX)
         return hash_mix(MATCHER_REGEX, hash_bytes(card->match, strlen(card->match)));
     return card_exact_key(card);

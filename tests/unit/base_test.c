@@ -114,6 +114,20 @@ TEST(a_key_heeds_every_digit_sign_and_operator)
                 fail_msg("\"%s\" and \"%s\" share a key", texts[i], texts[j]);
 }
 
+TEST(a_key_heeds_the_case_of_units_and_variables)
+{
+    static const char *const cases[][2] = {
+        {"It draws 5 mW.", "It draws 5 MW."},
+        {"So 3Mg is left", "So 3mg is left"},
+        {"R = 2r", "r = 2R"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_int_not_equal(words_key(cases[i][0]), words_key(cases[i][1]));
+        assert_int_equal(words_caseless_key(cases[i][0]), words_caseless_key(cases[i][1]));
+    }
+    assert_int_equal(words_key("It is 5. So 3 EGGS"), words_key("it is 5. so 3 eggs"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -122,6 +136,7 @@ int main(void)
         cmocka_unit_test(json_has_limits),
         cmocka_unit_test(json_integers_are_exact_or_absent),
         cmocka_unit_test(a_key_ignores_case_spacing_and_markup),
+        cmocka_unit_test(a_key_heeds_the_case_of_units_and_variables),
         cmocka_unit_test(a_key_heeds_every_digit_sign_and_operator),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -88,7 +88,7 @@ static void act(const State *state, NodeId id, Text *answer, Text *changed)
         text_addf(answer, "%u step%s", steps, plural(steps));
         return;
     }
-    Random random = {words_key(state_problem(state)), steps};
+    Random random = {words_caseless_key(state_problem(state)), steps};
     Place next = place_beyond(world.goal, &headings[random_below(&random, HEADING_COUNT)]);
     if (random_unit(&random) >= RESTLESSNESS || !world_is_free(&world, next) ||
         place_equal(next, world.agent))
