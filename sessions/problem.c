@@ -77,6 +77,17 @@ static ProblemKind add_puzzle(const char *numbers, const cJSON *target, Problem 
     return PROBLEM_PUZZLE;
 }
 
+/* An item that is no number is kept as a question mark, for the puzzle's reader to refuse. */
+static ProblemKind add_listed_puzzle(const cJSON *list, const cJSON *target, Problem *problem)
+{
+    for (const cJSON *item = value_head(list); item; item = item->next) {
+        char *number = value_text(item);
+        text_addf(&problem->text, "%s%s", number ? number : "?", item->next ? " " : "");
+        free(number);
+    }
+    return add_puzzle("", target, problem);
+}
+
 static ProblemKind add_question(const cJSON *row, const char *question, Problem *problem)
 {
     const char *body = string_field(row, NAMES("body"));
@@ -100,12 +111,15 @@ ProblemKind problem_state(const cJSON *row, const char *text_name, const char *p
     const char *text = string_field(row, named ? NAMES(text_name) : texts);
     const char *puzzle = string_field(row, named ? NAMES(puzzle_name) : puzzles);
     const cJSON *output = value_first(row, NAMES("output"));
+    const cJSON *list = value_first(row, NAMES("nums", "numbers"));
     add_evidence(row, &problem->evidence);
     const char *claim = find_claim(row, problem);
     if (puzzle)
         return add_puzzle(puzzle,
                           is_numbers(puzzle) ? value_first(row, NAMES("target", "output")) : NULL,
                           problem);
+    if (!text && !named && value_head(list))
+        return add_listed_puzzle(list, value_first(row, NAMES("target")), problem);
     if (text && output && is_numbers(text))
         return add_puzzle(text, output, problem);
     if (claim && (text ? text == claim : !named))

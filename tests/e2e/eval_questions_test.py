@@ -113,3 +113,10 @@ class Banks(EvalTest):
         kept = json.loads(self.read("out/run.json"))["variants"]["prism+bank"]["settings"]["bank"]
         self.refuses("eval", *flags, "--bank=mine.db", saying=f"has bank={kept} there")
         self.assertEqual(self.evaluate(*flags, f"--bank=out/{kept}")[1]["correct"], 4)
+
+    def test_a_run_is_finished_with_the_embedder_that_it_began_with(self):
+        self.add("--bank=mine.db", ADVICE)
+        flags = (self.rows(sums()), *self.flags, "--out=out", "--bank=mine.db")
+        self.evaluate(*flags, "--embed=scripted", "--limit=1")
+        self.refuses("eval", *flags, saying="has embed=scripted there")
+        self.refuses("eval", *flags, "--embed=larger", saying="has embed=scripted there")

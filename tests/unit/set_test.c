@@ -71,6 +71,8 @@ TEST(rows_give_their_ids_problems_and_golds)
         {"{`problem`:`a+b?`,`a`:1,`b`:2,`answer`:3}", "0@1 a+b?=3|"},
         {"{`puzzle`:`4 6`,`answer`:`4*6`}\n{`input`:`1,2`,`output`:3}",
          "0@1 4 6=puzzle|1@2 1,2 = 3=puzzle|"},
+        {"{`nums`:[4,6],`target`:10}\n{`problem`:`P`,`numbers`:[1],`target`:2}",
+         "0@1 4 6 = 10=puzzle|1@2 P=2|"},
         {"{`question`:`Q`,`answer`:true}", "0@1 Q=yes|"},
         {"{`qid`:`q`,`term`:`T`,`question`:`Q`}", "q@1 Q\n\nAnswer \"yes\" or \"no\".=none|"},
         {"{`claim`:`C`,`label`:`REFUTES`,`gold_evidence`:[`G`]}",

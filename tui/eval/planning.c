@@ -15,6 +15,11 @@ static char *name_of_bank(const Frozen *bank)
     return string_format("bank-%016" PRIx64 ".db", bank->digest);
 }
 
+static const char *name_of_embedder(const Endpoint *embedder)
+{
+    return !embedder ? "off" : *endpoint_model(embedder) ? endpoint_model(embedder) : "on";
+}
+
 static void add_model(cJSON *settings, const char *name, const Endpoint *endpoint)
 {
     if (endpoint)
@@ -39,7 +44,6 @@ static void add_models(cJSON *settings, const Evaluation *evaluation, const Opti
 
 static cJSON *settings_of(const Evaluation *evaluation, const Variant *variant)
 {
-    const Preferences *preferences = &evaluation->preferences;
     cJSON *settings = cJSON_CreateObject();
     json_add_string(settings, "domain", evaluation->exam.domain->name);
     for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++)
@@ -57,7 +61,7 @@ static cJSON *settings_of(const Evaluation *evaluation, const Variant *variant)
     if (variant->bank) {
         char *name = name_of_bank(variant->bank);
         json_add_string(settings, "bank", name);
-        json_add_string(settings, "embed", preferences->embedder ? "on" : "off");
+        json_add_string(settings, "embed", name_of_embedder(evaluation->models->embedder));
         free(name);
     }
     return settings;
