@@ -165,6 +165,17 @@ static const Token *after_link(const Token *noun)
     return at;
 }
 
+/* A model told to say "The answer is" may go on "Jake has 18" or "total = 9 + 9 = 18". */
+static bool restarts(Span sentence)
+{
+    const Token *first = sentence.at;
+    if (first->kind != TOKEN_WORD || token_among(first, "not never unknown unclear"))
+        return false;
+    Span name = {first, span_find(sentence, TOKEN_EQUALS)};
+    return to_lower(*first->start) != *first->start ||
+           (name.end < sentence.end && span_length(name) <= 2);
+}
+
 /* "The answer is 18", "Final answer: she has 18 left", "The correct option is C". */
 static Span after_announcement(const Token *noun, Span text)
 {
@@ -182,7 +193,7 @@ static Span after_announcement(const Token *noun, Span text)
     bool is_label = noun[1].kind == TOKEN_COLON || noun[1].kind == TOKEN_NEWLINE;
     if (is_label && !token_among(noun - 1, "final"))
         return value.at->kind != TOKEN_NUMBER || stands_alone(value, sentence) ? value : none;
-    bool in_a_sentence = is_label || token_among(start, "that");
+    bool in_a_sentence = is_label || token_among(start, "that") || restarts(sentence);
     if (span_length(value) == 0 && in_a_sentence && sentence.end[-1].kind != TOKEN_COLON)
         return phrase_last_value(sentence);
     return value;
