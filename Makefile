@@ -28,6 +28,7 @@ BENCH_SOURCES := $(wildcard tests/bench/*.c)
 SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES) $(BENCH_SOURCES)
 HEADERS := $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
+BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/bench/,bank weights)
 WEB_SOURCES := $(wildcard render/web/page.*)
 PYTHON_SOURCES := $(wildcard .ci/*.py tests/*.py tests/bench/*.py)
 SHELL_SCRIPTS := .ci/run .ci/packages .ci/get-llama .ci/get-model tests/bench/evaluation
@@ -40,7 +41,7 @@ PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning 
 	afternoon. How many rolls are left?
 
 .PHONY: all run run-llm test test-address test-thread bench bench-navigation bench-expansion \
-	bench-eval bench-bank picture lint format \
+	bench-eval bench-bank weights picture lint format \
 	install uninstall clean help programs objects libraries tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -87,6 +88,9 @@ bench-eval: all ## the published evaluation, on a real model; it resumes (DATA=F
 bench-bank: $(BUILD)/tests/bench/bank ## measure a bank of 100,000 entries (TRACES=FOLDER for real text)
 	@rm -f $(BUILD)/bench-bank.db
 	@$< $(BUILD)/bench-bank.db $(or $(TRACES),$(addsuffix /traces,$(PRISM_TEST_DATA)))
+
+weights: $(BUILD)/tests/bench/weights ## train Countdown's scorer again, and rewrite its weights
+	@$< search/domains/countdown/weights.h
 
 picture: all ## redraw docs/prism.svg, the README's picture, from the program in tmux
 	@.ci/packages python3 tmux
@@ -147,7 +151,8 @@ $(BUILD)/tests/support.a: $(call objects_of,$(SUPPORT_SOURCES) $(LIBRARY_SOURCES
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/tests/support.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LINK_LIBRARIES)
 
-$(BUILD)/tests/bench/bank: $(call objects_of,$(BENCH_SOURCES) $(LIBRARY_SOURCES))
+$(BUILD)/tests/bench/bank: $(BUILD)/tests/bench/stock.o
+$(BENCH_PROGRAMS): %: %.o $(call objects_of,$(LIBRARY_SOURCES))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_LIBRARIES)
 
 $(BUILD)/%.o: %.c | libraries

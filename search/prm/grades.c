@@ -1,0 +1,23 @@
+#include "search/prm/grades.h"
+
+#include <math.h>
+
+/* So that three fifths, summed in floating point, still reach 0.6. */
+#define SLACK 1e-9
+
+const char *const grade_names[] = {"Bad", "Poor", "Fair", "Good", "Perfect"};
+
+StepGrade grade_for(double value)
+{
+    return (StepGrade)fmin(floor(value * GRADE_BINS + SLACK), GRADE_PERFECT);
+}
+
+double grade_value(StepGrade grade)
+{
+    return (grade + 0.5) / GRADE_BINS;
+}
+
+double grade_score(double value, double parent_value)
+{
+    return fmax(0, fmin(1, 0.5 + 2 * (value - parent_value)));
+}
