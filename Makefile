@@ -30,7 +30,7 @@ HEADERS := $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/bench/,bank weights)
 WEB_SOURCES := $(wildcard render/web/page.*)
-PYTHON_SOURCES := $(wildcard .ci/*.py tests/*.py tests/bench/*.py)
+PYTHON_SOURCES := $(wildcard search/train/python/*.py tests/*.py tests/bench/*.py)
 SHELL_SCRIPTS := .ci/run .ci/packages .ci/get-llama .ci/get-model tests/bench/evaluation
 
 # A make that is not already parallel gets every core.
@@ -104,14 +104,14 @@ lint: ## check the code, the scripts and the manual
 	mandoc -Tlint -Wwarning man/*
 	@$(SUBMAKE) -s objects BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
 	@$(SUBMAKE) -s $(VENV)/ready
-	$(VENV)/bin/ruff check -q --no-cache .ci tests
-	$(VENV)/bin/ruff format -q --no-cache --check .ci tests
+	$(VENV)/bin/ruff check -q --no-cache search tests
+	$(VENV)/bin/ruff format -q --no-cache --check search tests
 	$(VENV)/bin/mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
 	@$(SUBMAKE) -s tidy
 
 format: $(VENV)/ready ## lay the code out
 	clang-format -i $(SOURCES) $(HEADERS) $(filter %.js,$(WEB_SOURCES))
-	$(VENV)/bin/ruff format -q --no-cache .ci tests
+	$(VENV)/bin/ruff format -q --no-cache search tests
 
 install: all ## install under PREFIX, within DESTDIR
 	install -D -m 755 $(BUILD)/prism '$(DESTDIR)$(PREFIX)/bin/prism'
@@ -162,6 +162,7 @@ $(BUILD)/%.o: %.c | libraries
 # The assembler reads these, so the compiler does not list them.
 $(BUILD)/render/html.o: $(WEB_SOURCES)
 $(BUILD)/render/eval/html.o: render/web/report.css
+$(BUILD)/tui/train/python.o: $(wildcard search/train/python/*.*)
 $(BUILD)/tui/teach/lesson.o: $(wildcard examples/lessons/* examples/*.jsonl)
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES))

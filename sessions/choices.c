@@ -145,6 +145,17 @@ void choices_add_lines(const ChoiceList *list, Text *text)
         text_addf(text, "\n(%c) %s", (char)('A' + i), list->at[i]);
 }
 
+void choices_from_lines(const char *problem, ChoiceList *list)
+{
+    char mark[] = "\n(A) ";
+    for (const char *at = strstr(problem, mark); at && mark[2] <= 'Z';) {
+        const char *text = at + strlen(mark);
+        mark[2]++;
+        at = strstr(text, mark);
+        VEC_PUSH(list, alloc_substring(text, at ? (size_t)(at - text) : strlen(text)));
+    }
+}
+
 int choices_find(const ChoiceList *list, const char *text)
 {
     VEC_EACH(choice, list)

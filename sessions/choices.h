@@ -20,6 +20,9 @@ bool choices_read_wrong(const cJSON *row, Choices *choices, Error *error);
 /* Adds a line for each option: "(A) text". */
 void choices_add_lines(const ChoiceList *list, Text *text);
 
+/* Reads them back from the end of a problem. */
+void choices_from_lines(const char *problem, ChoiceList *list);
+
 /* The place of the first that is exactly `text`, or -1. */
 int choices_find(const ChoiceList *list, const char *text);
 

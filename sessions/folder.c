@@ -64,10 +64,9 @@ static int compare_saved(const void *left, const void *right)
     return strcmp(b->path, a->path);
 }
 
-SavedList folder_list(void)
+SavedList folder_list_at(const char *folder)
 {
     SavedList list = {0};
-    char *folder = path_in(PLACE_STATE, "sessions");
     DIR *entries = opendir(folder);
     for (const struct dirent *entry; entries && (entry = readdir(entries));) {
         struct stat status;
@@ -81,6 +80,13 @@ SavedList folder_list(void)
         closedir(entries);
     if (list.count)
         qsort(list.at, list.count, sizeof *list.at, compare_saved);
+    return list;
+}
+
+SavedList folder_list(void)
+{
+    char *folder = path_in(PLACE_STATE, "sessions");
+    SavedList list = folder_list_at(folder);
     free(folder);
     return list;
 }

@@ -19,4 +19,5 @@ int folder_create(const char *problem, char **path, Error *error);
 
 /* The sessions there, the last changed first. */
 SavedList folder_list(void);
+SavedList folder_list_at(const char *folder); /* the same for any other */
 void saved_list_free(SavedList *list);

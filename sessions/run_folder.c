@@ -114,12 +114,8 @@ bool run_folder_read(const char *path, Plan *plan, Outcomes *outcomes, Error *er
 
 bool run_folder_put(const RunFolder *folder, const char *name, const Text *text, Error *error)
 {
-    char *file = string_format("%s/%s", folder->path, name), *draft = string_format("%s.new", file);
-    unlink(draft);
-    bool ok = textfile_write(draft, text, error) &&
-              (rename(draft, file) == 0 ||
-               fail_system(error, "cannot write %s: %s", file, strerror(errno)));
-    free(draft);
+    char *file = string_format("%s/%s", folder->path, name);
+    bool ok = textfile_replace(file, text, error);
     free(file);
     return ok;
 }

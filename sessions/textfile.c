@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -92,6 +93,19 @@ bool textfile_write(const char *path, const Text *text, Error *error)
         fail_system(error, "cannot write %s: %s", path, strerror(errno));
     if (fd >= 0)
         close(fd);
+    return ok;
+}
+
+bool textfile_replace(const char *path, const Text *text, Error *error)
+{
+    char *draft = string_format("%s.%ld.new", path, (long)getpid());
+    unlink(draft);
+    bool ok = textfile_write(draft, text, error) &&
+              (rename(draft, path) == 0 ||
+               fail_system(error, "cannot write %s: %s", path, strerror(errno)));
+    if (!ok)
+        unlink(draft);
+    free(draft);
     return ok;
 }
 

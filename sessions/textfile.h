@@ -14,5 +14,8 @@ bool textfile_read(const char *path, size_t limit, Text *text, Error *error);
 /* Writes a file that does not exist yet, or is empty. */
 bool textfile_write(const char *path, const Text *text, Error *error);
 
+/* Writes a file whole or not at all, in place of any of that name. */
+bool textfile_replace(const char *path, const Text *text, Error *error);
+
 /* Ends the line at `*cursor` in place and moves to the next. Returns NULL after the last. */
 char *textfile_next_line(char **cursor);

@@ -19,6 +19,7 @@ enum {
     FOR_MEMORY = 128,
     FOR_TEACH = 256,
     FOR_EVAL = 512,
+    FOR_TRAIN = 1024,
 };
 
 typedef struct {
@@ -48,6 +49,13 @@ typedef struct {
     bool all_steps, dry_run, list, ablations, merge;
 } BatchFlags;
 
+/* Which examples to take from searches, and how to learn from them. 0 and NULL are the defaults. */
+typedef struct {
+    const char *exclude, *pairing, *split;
+    const char *base, *stage, *rate;
+    int64_t pairs, examples, epochs, rank;
+} TrainFlags;
+
 /* Its strings point into argv, which is changed in place. */
 struct Invocation {
     const Subcommand *subcommand;
@@ -59,6 +67,7 @@ struct Invocation {
     Destination destination;
     VEC(Opening) openings;
     BatchFlags batch;
+    TrainFlags train;
     VEC(const char *) given; /* the names of the flags */
     VEC(const char *) tags;
     Text tag_list;    /* the same, between commas */

@@ -1,7 +1,6 @@
 #include "tui/golds.h"
 
-#include "search/base/map.h"
-#include "search/base/words.h"
+#include "search/cards/card.h"
 #include "sessions/set.h"
 
 struct Golds {
@@ -9,22 +8,21 @@ struct Golds {
     Map places; /* from a problem's key to its answer's place, from 1 */
 };
 
-static void add_key(Golds *golds, const Problem *problem)
-{
-    uint64_t key = words_caseless_key(text_string(&problem->text));
-    map_put(&golds->places, key, (uint32_t)golds->answers.count);
-}
-
 /* Another tool's trace has the question without the instruction that prism may add to it. A letter,
  * though, means nothing without its options. */
+static void add_keys(Map *keys, const SetItem *item, uint32_t value)
+{
+    map_put(keys, problem_key(text_string(&item->problem.text)), value);
+    Problem bare = {0};
+    if (!item->choices.count && problem_from_row(item->row, &bare))
+        map_put(keys, problem_key(text_string(&bare.text)), value);
+    problem_free(&bare);
+}
+
 static void add_item(Golds *golds, const SetItem *item)
 {
     VEC_PUSH(&golds->answers, alloc_string(item->gold));
-    add_key(golds, &item->problem);
-    Problem bare = {0};
-    if (!item->choices.count && problem_from_row(item->row, &bare))
-        add_key(golds, &bare);
-    problem_free(&bare);
+    add_keys(&golds->places, item, (uint32_t)golds->answers.count);
 }
 
 Golds *golds_read(const char *path, Error *error)
@@ -46,7 +44,7 @@ Golds *golds_read(const char *path, Error *error)
 
 const char *golds_find(const Golds *golds, const char *problem)
 {
-    uint32_t place = map_get(&golds->places, words_caseless_key(problem));
+    uint32_t place = map_get(&golds->places, problem_key(problem));
     return place ? golds->answers.at[place - 1] : NULL;
 }
 
@@ -59,4 +57,15 @@ void golds_free(Golds *golds)
     VEC_FREE(&golds->answers);
     map_free(&golds->places);
     free(golds);
+}
+
+bool golds_read_problems(const char *path, Map *keys, Error *error)
+{
+    ProblemSet set = {0};
+    bool ok = set_skim(path, &set, error) &&
+              (set.items.count || fail(error, "%s has no row with a `problem`", path));
+    VEC_EACH(item, &set.items)
+        add_keys(keys, item, true);
+    set_free(&set);
+    return ok;
 }

@@ -130,7 +130,8 @@ static bool open_seat(Models *models, const Preferences *preferences, Seat seat,
 /* Whose model a seat has if it is given none. */
 static const Seat stand_ins[SEAT_COUNT] = {
     [ROLE_SCORER] = ROLE_POLICY,    [ROLE_MEMORY] = ROLE_SCORER, [SEAT_POOLING] = ROLE_SCORER,
-    [SEAT_PLUSMINUS] = ROLE_SCORER, [SEAT_VOTE] = ROLE_POLICY,   [ROLE_VERIFIER] = ROLE_POLICY,
+    [SEAT_PLUSMINUS] = ROLE_SCORER, [SEAT_VOTE] = ROLE_POLICY,   [SEAT_CLASSES] = ROLE_SCORER,
+    [ROLE_VERIFIER] = ROLE_POLICY,
 };
 
 /* The first of the seats that share this one's model. */

@@ -19,6 +19,7 @@ const Preference preference_table[] = {
     {"manager", AT(models[ROLE_MEMORY]), "as --manager"},
     {"verifier", AT(models[ROLE_VERIFIER]), "as --verifier"},
     {"corpus", AT(corpus), "as --corpus"},
+    {"classes", AT(models[SEAT_CLASSES]), "that scorer's NAME[@URL] or file; by default the judge"},
     {"pooling", AT(models[SEAT_POOLING]), "that scorer's NAME[@URL]; by default the judge"},
     {"plusminus", AT(models[SEAT_PLUSMINUS]), "that scorer's NAME[@URL]; by default the judge"},
     {"vote", AT(models[SEAT_VOTE]), "that scorer's NAME[@URL]; by default the main model"},
@@ -29,6 +30,7 @@ const Preference preference_table[] = {
     {"verifier-key-variable", AT(key_variables[ROLE_VERIFIER]), "the same for the verifier"},
     {"pooling-key-variable", AT(key_variables[SEAT_POOLING]), "the variable with that model's key"},
     {"plusminus-key-variable", AT(key_variables[SEAT_PLUSMINUS]), "the same for plusminus"},
+    {"classes-key-variable", AT(key_variables[SEAT_CLASSES]), "the same for classes"},
     {"vote-key-variable", AT(key_variables[SEAT_VOTE]), "the same for vote"},
     {"embed-key-variable", AT(embedder_key_variable), "the same for the embedding model"},
     {"bank", AT(bank), "as --bank"},
@@ -62,7 +64,7 @@ bool preferences_set(Preferences *preferences, const char *name, const char *val
 
 bool preferences_take_scorers(Preferences *preferences, char *list, Error *error)
 {
-    static const char *const seated[] = {"judge", "pooling", "plusminus", "vote", NULL};
+    static const char *const seated[] = {"judge", "classes", "pooling", "plusminus", "vote", NULL};
     for (char *equals; (equals = strchr(list, '='));) {
         char *start = equals;
         while (start > list && !strchr(", ", start[-1]))
@@ -77,7 +79,8 @@ bool preferences_take_scorers(Preferences *preferences, char *list, Error *error
         bool ok =
             string_index(seated, name) >= 0
                 ? preferences_set(preferences, name, kept, error)
-                : fail(error, "`%s` takes no model; judge, pooling, plusminus and vote do", name);
+                : fail(error, "`%s` takes no model; judge, classes, pooling, plusminus and vote do",
+                       name);
         free(name);
         free(model);
         if (!ok)

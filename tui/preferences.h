@@ -24,7 +24,7 @@ typedef struct {
     const char *help;
 } Preference;
 
-enum { PREFERENCE_COUNT = 22 };
+enum { PREFERENCE_COUNT = 24 };
 
 extern const Preference preference_table[PREFERENCE_COUNT];
 

@@ -16,4 +16,5 @@ int memory_run(Invocation *invocation, Error *error);
 int audit_run(Invocation *invocation, Error *error);
 int eval_run(Invocation *invocation, Error *error);
 int export_run(Invocation *invocation, Error *error);
+int train_run(Invocation *invocation, Error *error);
 int doctor_run(Invocation *invocation, Error *error);

@@ -60,3 +60,26 @@ bool write_all(int fd, const char *bytes, size_t length)
     }
     return true;
 }
+
+static char *if_program(char *path)
+{
+    struct stat about;
+    if (stat(path, &about) == 0 && S_ISREG(about.st_mode) && access(path, X_OK) == 0)
+        return path;
+    free(path);
+    return NULL;
+}
+
+char *path_find_program(const char *name)
+{
+    if (strchr(name, '/'))
+        return if_program(alloc_string(name));
+    char *found = NULL;
+    for (const char *at = getenv("PATH"); at && *at && !found;) {
+        int length = (int)strcspn(at, ":");
+        if (length)
+            found = if_program(string_format("%.*s/%s", length, at, name));
+        at += length + (at[length] == ':');
+    }
+    return found;
+}

@@ -103,6 +103,12 @@ const Template template_table[TEMPLATE_COUNT] = {
      "operation or claim.\n\n"
      "Problem: {problem}\n{steps}Step to check: {step}\n\n"
      "Is this step Perfect, Good, Fair, Poor or Bad?"},
+    {TEMPLATE_CLASSES,
+     "classes",
+     "asks a trained scorer for a grade; it must be the prompt that the scorer was trained on",
+     {"{problem}", "{steps}"},
+     "Grade the solution so far in one word: Perfect, Good, Fair, Poor or Bad.\n\n"
+     "Problem: {problem}\n{steps}"},
     {TEMPLATE_POOLING,
      "pooling",
      "the system message that the pooling scorer's model was trained with",

@@ -16,7 +16,13 @@ typedef struct {
 
 /* A place at which the user may seat a model: each Role, then each scorer with a model of its own.
  */
-typedef enum { SEAT_POOLING = ROLE_COUNT, SEAT_PLUSMINUS, SEAT_VOTE, SEAT_COUNT } ScorerSeat;
+typedef enum {
+    SEAT_POOLING = ROLE_COUNT,
+    SEAT_PLUSMINUS,
+    SEAT_VOTE,
+    SEAT_CLASSES,
+    SEAT_COUNT
+} ScorerSeat;
 typedef unsigned Seat;
 
 typedef struct {
@@ -50,7 +56,7 @@ typedef struct {
 /* The source of a sample's note. */
 #define SAMPLE_SOURCE "sample"
 
-enum { SCORER_COUNT = 7 };
+enum { SCORER_COUNT = 8 };
 
 /* Those in use, cheapest first. */
 typedef struct {

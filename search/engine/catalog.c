@@ -10,9 +10,9 @@
 static const Domain *const domain_table[] = {&reasoning_domain, &countdown_domain,
                                              &countdown_model_domain, &navigation_domain};
 
-const Scorer *const scorer_table[] = {&arith_scorer,     &judge_scorer, &pooling_scorer,
-                                      &plusminus_scorer, &vote_scorer,  &debate_scorer,
-                                      &features_scorer};
+const Scorer *const scorer_table[] = {&arith_scorer,   &judge_scorer,     &classes_scorer,
+                                      &pooling_scorer, &plusminus_scorer, &vote_scorer,
+                                      &debate_scorer,  &features_scorer};
 
 const Domain *domain_find(const char *name, Error *error)
 {

@@ -4,6 +4,9 @@
 
 enum { TOKENS_AROUND_MESSAGE = 4 };
 
+const char *const chat_role_names[] = {
+    [CHAT_SYSTEM] = "system", [CHAT_USER] = "user", [CHAT_ASSISTANT] = "assistant"};
+
 void chat_add(ChatRequest *request, ChatRole role, const char *content)
 {
     VEC_PUSH(&request->messages, (ChatMessage){role, alloc_string(content)});

@@ -8,6 +8,8 @@ enum { CHAT_MAX_STOPS = 4 };
 
 typedef enum { CHAT_SYSTEM, CHAT_USER, CHAT_ASSISTANT } ChatRole;
 
+extern const char *const chat_role_names[];
+
 typedef struct {
     ChatRole role;
     char *content;

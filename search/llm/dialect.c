@@ -109,13 +109,11 @@ static void add_valid_string(cJSON *parent, const char *name, const char *string
 
 static void add_messages(cJSON *body, const ChatRequest *request, PrefillStyle style)
 {
-    static const char *const roles[] = {
-        [CHAT_SYSTEM] = "system", [CHAT_USER] = "user", [CHAT_ASSISTANT] = "assistant"};
     cJSON *messages = cJSON_AddArrayToObject(body, "messages"), *last = NULL;
     for (size_t i = 0; i < request->messages.count; i++) {
         const ChatMessage *message = &request->messages.at[i];
         last = cJSON_CreateObject();
-        json_add_string(last, "role", roles[message->role]);
+        json_add_string(last, "role", chat_role_names[message->role]);
         add_valid_string(last, "content", message->content);
         cJSON_AddItemToArray(messages, last);
     }

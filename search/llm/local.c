@@ -37,38 +37,19 @@ const char *local_socket(const LocalServer *server)
 }
 
 /* Returns `path` if it is a program, and frees it if not. */
-static char *if_program(char *path)
-{
-    struct stat about;
-    if (stat(path, &about) == 0 && S_ISREG(about.st_mode) && access(path, X_OK) == 0)
-        return path;
-    free(path);
-    return NULL;
-}
-
-static char *search_path(const char *name)
-{
-    char *found = NULL;
-    for (const char *at = getenv("PATH"); at && *at && !found;) {
-        int length = (int)strcspn(at, ":");
-        if (length)
-            found = if_program(string_format("%.*s/%s", length, at, name));
-        at += length + (at[length] == ':');
-    }
-    return found;
-}
-
 static bool find_program(LocalServer *server, Error *error)
 {
     const char *named = getenv("PRISM_LLAMA_SERVER");
     if (named && *named) {
-        server->program = strchr(named, '/') ? if_program(alloc_string(named)) : search_path(named);
+        server->program = path_find_program(named);
         return server->program ||
                fail_system(error, "$PRISM_LLAMA_SERVER is %s, which is not a program", named);
     }
-    server->program = search_path("llama-server");
+    server->program = path_find_program("llama-server");
+    char *cached = path_in(PLACE_CACHE, "llama/bin/llama-server");
     if (!server->program)
-        server->program = if_program(path_in(PLACE_CACHE, "llama/bin/llama-server"));
+        server->program = path_find_program(cached);
+    free(cached);
     return server->program ||
            fail_system(error, "a local model needs llama.cpp's llama-server; `make run-llm` brings "
                               "it, or put it on $PATH or in $PRISM_LLAMA_SERVER");

@@ -1,16 +1,12 @@
 #include "search/base/words.h"
 #include "search/llm/chat.h"
+#include "search/prm/grades.h"
 #include "search/prm/scorers.h"
 
 #include <string.h>
 #include <strings.h>
 
-static const struct {
-    const char *label;
-    double value;
-} grades[] = {{"Perfect", 0.9}, {"Good", 0.7}, {"Fair", 0.5}, {"Poor", 0.3}, {"Bad", 0.1}};
-
-enum { GRADE_COUNT = COUNT_OF(grades), GRADE_TOKENS = 4, ALTERNATIVES = 10, REASON_BYTES = 600 };
+enum { GRADE_TOKENS = 4, ALTERNATIVES = 10, REASON_BYTES = 600 };
 
 void judge_limit(const State *state, ChatRequest *request)
 {
@@ -55,8 +51,8 @@ static const char *skip_markup(const char *at)
 static int grade_of(const char *word, bool partly)
 {
     size_t length = word_length(word);
-    for (int i = 0; length >= 2 && i < GRADE_COUNT; i++)
-        if (strncasecmp(word, grades[i].label, length) == 0 && (partly || !grades[i].label[length]))
+    for (int i = 0; length >= 2 && i < GRADE_BINS; i++)
+        if (strncasecmp(word, grade_names[i], length) == 0 && (partly || !grade_names[i][length]))
             return i;
     return -1;
 }
@@ -116,7 +112,7 @@ static bool expect(const ChatReply *reply, double *value)
         if (grade < 0)
             continue;
         mass += alternative->probability;
-        sum += alternative->probability * grades[grade].value;
+        sum += alternative->probability * grade_value((StepGrade)grade);
     }
     if (!(mass >= 0.5 && mass < 2))
         return false;
@@ -135,7 +131,7 @@ static bool read_grade(const ChatReply *reply, Opinion *opinion, Error *error)
         return fail(error, "the reply has no grade from Perfect to Bad: \"%s\"",
                     text_string(&opinion->reason));
     }
-    double value = grades[grade_of(label, false)].value;
+    double value = grade_value((StepGrade)grade_of(label, false));
     bool leads = label == skip_markup(content);
     if (leads)
         expect(reply, &value);

@@ -12,6 +12,9 @@ extern const Scorer judge_scorer;
 /* Makes a request fit for a reply that the judge is to read. */
 void judge_limit(const State *state, struct ChatRequest *request);
 
+/* A model from `prism train prm` grades the progress so far, and a step earns the change. */
+extern const Scorer classes_scorer;
+
 /* Published process reward models: Qwen2.5-Math-PRM on vLLM, and RLHFlow's chat models. */
 extern const Scorer pooling_scorer, plusminus_scorer;
 

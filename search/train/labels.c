@@ -43,16 +43,22 @@ static void heed_fallacies(const Memory *memory, StepLabel *labels)
             state_side(&labels[entry->node], SIDE_WRONG, 0);
 }
 
+static void heed_file(const Tree *tree, StepLabel *labels)
+{
+    for (NodeId id = 1; id < tree->nodes.count; id++) {
+        Label label = tree_node(tree, id)->label;
+        if (label == LABEL_RIGHT || label == LABEL_WRONG)
+            state_side(&labels[id], label == LABEL_RIGHT ? SIDE_RIGHT : SIDE_WRONG, NAN);
+    }
+}
+
 /* From the weakest word to the strongest, each overruling the last. */
-static void heed_people(const State *state, StepLabel *labels)
+static void heed_user(const State *state, StepLabel *labels)
 {
     const Tree *tree = &state->tree;
     for (NodeId id = 1; id < tree->nodes.count; id++) {
         const Node *node = tree_node(tree, id);
-        if (node->label == LABEL_WRONG)
-            state_side(&labels[id], SIDE_WRONG, NAN);
-        else if (node->label == LABEL_RIGHT ||
-                 (node->author == AUTHOR_USER && !node_pruned_by(node, PRUNE_USER)))
+        if (node->author == AUTHOR_USER && !node_pruned_by(node, PRUNE_USER))
             state_side(&labels[id], SIDE_RIGHT, NAN);
     }
     heed_edits(state, labels);
@@ -82,28 +88,26 @@ static void shorten(uint32_t *distance, uint32_t below)
         *distance = below + 1;
 }
 
-/* Children have higher ids than their parents, so counting down visits them first. Returns whether
- * any leaf is correct. */
-static bool look_below(const Tree *tree, const Domain *domain, const char *answer,
+/* Children have higher ids than their parents, so counting down visits them first. */
+static void look_below(const Tree *tree, const Domain *domain, const char *answer,
                        const StepLabel *labels, Outlook *outlooks)
 {
-    bool any = false;
     for (NodeId id = (NodeId)tree->nodes.count - 1; id != NODE_ROOT; id--) {
         const Node *node = tree_node(tree, id);
         Outlook *own = &outlooks[id], *above = &outlooks[node->parent];
         if (node->end != END_NONE) {
-            Side side = labels[id].stated ? labels[id].side : judge_leaf(node, domain, answer);
+            Side side = judge_leaf(node, domain, answer);
+            if (side == SIDE_UNKNOWN || labels[id].side == SIDE_RIGHT)
+                side = labels[id].side;
             *own = (Outlook){side == SIDE_RIGHT, 1, side == SIDE_WRONG};
-            any |= side == SIDE_RIGHT;
         }
-        /* A bad step says nothing against those before it, unless it did end badly. */
+        /* A right answer reached through a bad step speaks neither for nor against those above. */
         if (labels[id].side == SIDE_WRONG)
             own->to_correct = 0;
         shorten(&above->to_correct, own->to_correct);
         shorten(&above->to_any, own->to_any);
-        above->to_wrong |= own->to_wrong && !labels[id].stated;
+        above->to_wrong |= own->to_wrong;
     }
-    return any;
 }
 
 static double advance(double from, uint32_t share, Side side)
@@ -116,15 +120,17 @@ static double advance(double from, uint32_t share, Side side)
     return value < SLACK ? 0 : value;
 }
 
-StepLabel *labels_derive(const State *state, const Domain *domain, const char *answer)
+static StepLabel *derive(const State *state, const Domain *domain, const char *answer, bool blind)
 {
     const Tree *tree = &state->tree;
     StepLabel *labels = alloc_zeroed(tree->nodes.count, sizeof *labels);
     Outlook *outlooks = alloc_zeroed(tree->nodes.count, sizeof *outlooks);
     for (NodeId id = 1; id < tree->nodes.count; id++)
         labels[id].value = NAN;
-    heed_people(state, labels);
-    bool solved = look_below(tree, domain, answer, labels, outlooks);
+    if (!blind)
+        heed_file(tree, labels);
+    heed_user(state, labels);
+    look_below(tree, domain, answer, labels, outlooks);
 
     for (NodeId id = 1; id < tree->nodes.count; id++) {
         NodeId parent = tree_node(tree, id)->parent;
@@ -132,7 +138,7 @@ StepLabel *labels_derive(const State *state, const Domain *domain, const char *a
         Outlook *own = &outlooks[id];
         own->voided =
             outlooks[parent].voided || (labels[parent].stated && labels[parent].side == SIDE_WRONG);
-        if (!label->stated && !own->voided && solved)
+        if (!label->stated && !own->voided && outlooks[NODE_ROOT].to_correct)
             label->side = own->to_correct ? SIDE_RIGHT : own->to_wrong ? SIDE_WRONG : SIDE_UNKNOWN;
         own->share = label->side != SIDE_RIGHT ? outlooks[parent].share
                      : own->to_correct         ? own->to_correct
@@ -142,6 +148,16 @@ StepLabel *labels_derive(const State *state, const Domain *domain, const char *a
     }
     free(outlooks);
     return labels;
+}
+
+StepLabel *labels_derive(const State *state, const Domain *domain, const char *answer)
+{
+    return derive(state, domain, answer, false);
+}
+
+StepLabel *labels_derive_blind(const State *state, const Domain *domain, const char *answer)
+{
+    return derive(state, domain, answer, true);
 }
 
 static Side side_for(const StepLabel *label, Pairing pairing)
@@ -165,7 +181,7 @@ void labels_pair(const Tree *tree, const StepLabel *labels, Pairing pairing, Pai
         }
         for (size_t i = 0; rights.count && wrongs.count && i < MAX_OF(rights.count, wrongs.count);
              i++)
-            VEC_PUSH(pairs, (Pair){rights.at[i % rights.count], wrongs.at[i % wrongs.count]});
+            VEC_PUSH(pairs, (StepPair){rights.at[i % rights.count], wrongs.at[i % wrongs.count]});
     }
     VEC_FREE(&rights);
     VEC_FREE(&wrongs);

@@ -23,12 +23,16 @@ typedef struct {
  * unknown or the domain checks its own. */
 NEVER_NULL StepLabel *labels_derive(const State *state, const Domain *domain, const char *answer);
 
+/* The same without a file's labels, which may have been made from its gold answers. */
+NEVER_NULL StepLabel *labels_derive_blind(const State *state, const Domain *domain,
+                                          const char *answer);
+
 /* Two children of one node. */
 typedef struct {
     NodeId chosen, rejected;
-} Pair;
+} StepPair;
 
-typedef VEC(Pair) PairList;
+typedef VEC(StepPair) PairList;
 
 typedef enum {
     PAIRING_SIDES, /* a right step with a wrong one */

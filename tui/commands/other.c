@@ -32,9 +32,9 @@ static bool run_export(App *app, const Args *args, Result *result, Error *error)
     if (!exporter)
         return false;
     Text text = {0};
-    exporter->write(
-        &text, &(Exported){app->state, &app->history, session_path(app->session), app->view.ascii});
-    return write_file(args->rest, &text, result, error);
+    Exported what = {app->state, &app->history, session_path(app->session), app->view.ascii};
+    return exporter_write(exporter, &what, &text, error) &&
+           write_file(args->rest, &text, result, error);
 }
 
 static bool run_screenshot(App *app, const Args *args, Result *result, Error *error)
@@ -156,7 +156,8 @@ static bool run_quit(App *app, const Args *args, Result *result, Error *error)
 
 const CommandRow other_commands[] = {
     {"save", "FILE", "copy the session, as it stands, to a new file", run_save},
-    {"export", "FORMAT FILE", "write the search as json, text, dot or html", run_export},
+    {"export", "FORMAT FILE", "write it as json, text, dot, html, or examples to train on",
+     run_export},
     {"screenshot", "FILE", "write the screen as text", run_screenshot, .alone = true},
     {"template", "[NAME] [FILE]", "list the prompts, print one, or replace it from a file",
      run_template},

@@ -2,13 +2,9 @@
  * only once all of them have been read, so that a bad one changes nothing. */
 #include "tui/memory/test.h"
 
-#include "search/core/grafter.h"
-#include "search/core/schema.h"
-#include "search/domains/reasoning/reasoning.h"
 #include "search/engine/engine.h"
 #include "sessions/bank/lookup.h"
-#include "sessions/import/import.h"
-#include "sessions/replay.h"
+#include "sessions/specimen.h"
 #include "tui/golds.h"
 #include "tui/models.h"
 #include "tui/output.h"
@@ -27,25 +23,6 @@ typedef struct {
     Meter meter;
 } Run;
 
-/* A tree that lasts while it is tried. */
-typedef struct {
-    State state;
-    Arena arena;
-} Scratch;
-
-static void record(void *context, Event event)
-{
-    Scratch *scratch = context;
-    event_keep(&event, &scratch->arena);
-    state_apply(&scratch->state, &event);
-}
-
-static void scratch_free(Scratch *scratch)
-{
-    state_free(&scratch->state);
-    arena_free(&scratch->arena);
-}
-
 static bool fetch(void *context, int64_t number, Card *card, Error *error)
 {
     return bank_get(((Run *)context)->errand->bank, number, card, error);
@@ -60,50 +37,40 @@ static bool proceed(void *context, Error *error)
 }
 
 /* The set's gold takes the place of the file's own. */
-static bool try_tree(Run *run, Scratch *scratch, Exhibit exhibit, Error *error)
+static bool try_tree(Run *run, Specimen *specimen, Exhibit exhibit, Error *error)
 {
-    const char *gold = run->golds ? golds_find(run->golds, state_problem(&scratch->state)) : NULL;
+    const char *gold = run->golds ? golds_find(run->golds, state_problem(&specimen->state)) : NULL;
     if (gold)
-        record(scratch, (Event){EVENT_GOLD, .text = gold});
+        specimen_set_gold(specimen, gold);
     run->golds_found += gold != NULL;
-    exhibit.state = &scratch->state;
+    exhibit.state = &specimen->state;
+    exhibit.domain = specimen->domain;
     return trial_run(&run->trial, &exhibit, error);
 }
 
 static bool try_session(Run *run, const char *path, Source *source, Error *error)
 {
-    Scratch scratch = {state_new()};
+    Specimen specimen;
     History history = {0};
-    Replay replay = {&scratch.state, &scratch.arena, &history};
-    Exhibit exhibit = {.session = source->path, .history = &history};
-    bool ok = replay_file(path, &replay, error) &&
-              ((exhibit.domain = domain_find(scratch.state.domain, error)) ||
-               fail(error, "%s: %s", path, error->message)) &&
-              try_tree(run, &scratch, exhibit, error);
-    if (ok && replay.torn)
+    bool ok =
+        specimen_replay(&specimen, path, &history, error) &&
+        try_tree(run, &specimen, (Exhibit){.session = source->path, .history = &history}, error);
+    if (ok && specimen.torn)
         output_notice("the last line of %s is torn, and was left out", path);
-    ok = ok && source_gather(source, run->errand->bank, &run->trial, &scratch.state, error);
+    ok = ok && source_gather(source, run->errand->bank, &run->trial, &specimen.state, error);
     run->notes.sessions++;
     history_free(&history);
-    scratch_free(&scratch);
+    specimen_free(&specimen);
     return ok;
 }
 
 static bool try_item(Run *run, const char *path, const Import *import, size_t index, Error *error)
 {
-    const Item *item = import_item(import, index);
-    Scratch scratch = {state_new()};
-    GraftList grafts = {0};
-    Map nodes = {0};
-    Grafter grafter = {&reasoning_domain, &scratch.state, &nodes, record, &scratch};
-    import_tree(import, index, &grafts);
-    record(&scratch, (Event){EVENT_START, .name = reasoning_domain.name, .text = item->problem});
-    bool ok = (grafter_add(&grafter, &grafts, item->gold, error) ||
-               fail(error, "%s: item %s: %s", path, item->id, error->message)) &&
-              try_tree(run, &scratch, (Exhibit){.domain = &reasoning_domain}, error);
-    map_free(&nodes);
-    grafts_free(&grafts);
-    scratch_free(&scratch);
+    Specimen specimen;
+    bool ok = (specimen_import(&specimen, import, index, error) ||
+               fail(error, "%s: %s", path, error->message)) &&
+              try_tree(run, &specimen, (Exhibit){0}, error);
+    specimen_free(&specimen);
     return ok;
 }
 

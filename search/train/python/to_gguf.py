@@ -1,28 +1,33 @@
-"""Converts a SmolLM2 chat model or a MiniLM embedder from safetensors to GGUF, without torch."""
+"""Converts a SmolLM2 or Qwen model, or a MiniLM embedder, from safetensors to GGUF.
+
+It needs no torch. Neither PyPI nor conda-forge carries llama.cpp's own converter.
+"""
 
 import argparse
 import json
-import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import gguf
 import numpy as np
+from job import Json, draft_of, read_json
 from numpy.typing import NDArray
 
-Json = dict[str, Any]
 Tensor = NDArray[np.float32]
 
 # Four-bit weights are smaller, but slower in a llama.cpp built without AVX2, as conda-forge's is.
 QUANTISATION = gguf.GGMLQuantizationType.Q8_0
+DECODERS = {
+    "llama": gguf.MODEL_ARCH.LLAMA,
+    "qwen2": gguf.MODEL_ARCH.QWEN2,
+    "qwen3": gguf.MODEL_ARCH.QWEN3,
+}
+QWEN_SPLIT = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*"
+    r"|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
 UNUSED_TENSORS = ("embeddings.position_ids", "pooler.")
-
-
-def read_json(path: Path) -> Json:
-    document: Json = json.loads(path.read_text(encoding="utf-8"))
-    return document
 
 
 def read_tensors(path: Path) -> Iterator[tuple[str, Tensor]]:
@@ -48,7 +53,7 @@ def read_tensors(path: Path) -> Iterator[tuple[str, Tensor]]:
 
 def interleave_halves(weight: Tensor, heads: int) -> Tensor:
     """Rotary embedding pairs a head's two halves in transformers, and neighbours in llama.cpp."""
-    return weight.reshape(heads, 2, -1, weight.shape[1]).swapaxes(1, 2).reshape(weight.shape)
+    return weight.reshape(heads, 2, -1, *weight.shape[1:]).swapaxes(1, 2).reshape(weight.shape)
 
 
 def add_sizes(writer: gguf.GGUFWriter, config: Json) -> None:
@@ -60,30 +65,37 @@ def add_sizes(writer: gguf.GGUFWriter, config: Json) -> None:
     writer.add_head_count(config["num_attention_heads"])
 
 
-def add_smollm_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
-    tokenizer = read_json(folder / "tokenizer.json")
-    settings = read_json(folder / "tokenizer_config.json")
-    # GGUF names a pre-tokeniser rather than describing it, and a wrong name fails silently.
-    stages = (tokenizer["pre_tokenizer"] or {}).get("pretokenizers", [])
-    if [stage["type"] for stage in stages] != ["Digits", "ByteLevel"]:
-        raise ValueError("only SmolLM's tokeniser is supported")
+def name_splitter(tokenizer: Json) -> str:
+    """GGUF names a pre-tokeniser rather than describing it, and a wrong name fails silently."""
+    first = tokenizer["pre_tokenizer"] or {}
+    stages = first.get("pretokenizers", [first])
+    kinds = [stage.get("type") for stage in stages]
+    if kinds == ["Digits", "ByteLevel"]:
+        return "smollm"
+    if kinds == ["ByteLevel"] and stages[0].get("use_regex"):
+        return "gpt-2"
+    if kinds == ["Split", "ByteLevel"] and stages[0]["pattern"].get("Regex") == QWEN_SPLIT:
+        return "qwen2"
+    raise ValueError("its tokeniser is not SmolLM's, Qwen's or GPT-2's")
 
-    ids: dict[str, int] = tokenizer["model"]["vocab"]
-    tokens = sorted(ids, key=ids.__getitem__)
-    control = {added["content"] for added in tokenizer["added_tokens"] if added["special"]}
-    merges = tokenizer["model"]["merges"]
+
+def add_byte_pair_tokenizer(writer: gguf.GGUFWriter, folder: Path, size: int) -> None:
+    """A model may have more rows than its tokeniser has tokens."""
+    tokenizer = read_json(folder / "tokenizer.json")
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
-    writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if token in control else gguf.TokenType.NORMAL for token in tokens]
-    )
-    writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
-    writer.add_bos_token_id(ids[settings["bos_token"]])
-    writer.add_eos_token_id(ids[settings["eos_token"]])
-    writer.add_unk_token_id(ids[settings["unk_token"]])
-    writer.add_add_bos_token(False)
-    writer.add_chat_template(settings["chat_template"])
+    writer.add_tokenizer_pre(name_splitter(tokenizer))
+    kinds = gguf.TokenType
+    known = {id: (token, kinds.NORMAL) for token, id in tokenizer["model"]["vocab"].items()}
+    for added in tokenizer["added_tokens"]:
+        known[added["id"]] = added["content"], (
+            kinds.CONTROL if added["special"] else kinds.USER_DEFINED
+        )
+    rows = [known.get(id, (f"[PAD{id}]", kinds.UNUSED)) for id in range(size)]
+    writer.add_token_list([token for token, _ in rows])
+    writer.add_token_types([kind for _, kind in rows])
+    special = gguf.SpecialVocab(folder, load_merges=True)
+    special.add_special_token["bos"] = False  # a chat template adds its own
+    special.add_to_gguf(writer, quiet=True)
 
 
 def add_wordpiece_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
@@ -105,7 +117,8 @@ def add_wordpiece_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
 
 
 def add_weight(writer: gguf.GGUFWriter, name: str, weight: Tensor) -> None:
-    if weight.ndim == 1 or name.startswith(("position_embd", "token_types")):
+    whole_blocks = weight.shape[-1] % gguf.GGML_QUANT_SIZES[QUANTISATION][0] == 0
+    if weight.ndim == 1 or not whole_blocks or name.startswith(("position_embd", "token_types")):
         writer.add_tensor(name, weight)
     else:
         writer.add_tensor(name, gguf.quantize(weight, QUANTISATION), raw_dtype=QUANTISATION)
@@ -114,26 +127,33 @@ def add_weight(writer: gguf.GGUFWriter, name: str, weight: Tensor) -> None:
 def read_weights(folder: Path, config: Json, kind: gguf.MODEL_ARCH) -> Iterator[tuple[str, Tensor]]:
     """Under the names that llama.cpp has for them."""
     names = gguf.get_tensor_name_map(kind, config["num_hidden_layers"])
-    for source_name, weight in read_tensors(folder / "model.safetensors"):
-        name = names.get_name(source_name, try_suffixes=(".weight", ".bias"))
-        if name is None:
-            raise ValueError(f"unknown tensor {source_name}")
-        yield name, weight
+    for shard in sorted(folder.glob("model*.safetensors")):
+        for source_name, weight in read_tensors(shard):
+            name = names.get_name(source_name, try_suffixes=(".weight", ".bias"))
+            if name is None:
+                raise ValueError(f"unknown tensor {source_name}")
+            yield name, weight
 
 
-def add_llama(writer: gguf.GGUFWriter, folder: Path, config: Json) -> None:
-    if config.get("rope_scaling"):
+def add_decoder(writer: gguf.GGUFWriter, folder: Path, config: Json) -> None:
+    rope = config.get("rope_parameters") or config.get("rope_scaling") or {}
+    if rope.get("rope_type", rope.get("type", "default")) != "default":
         raise ValueError("rope scaling is not supported")
-    writer.add_head_count_kv(config["num_key_value_heads"])
-    writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
-    writer.add_rope_freq_base(config["rope_theta"])
+    heads, shared_heads = config["num_attention_heads"], config["num_key_value_heads"]
+    width = config.get("head_dim") or config["hidden_size"] // heads
+    writer.add_head_count_kv(shared_heads)
+    writer.add_key_length(width)
+    writer.add_value_length(width)
+    writer.add_rope_dimension_count(width)
+    writer.add_rope_freq_base(rope.get("rope_theta") or config["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-    add_smollm_tokenizer(writer, folder)
-    for name, weight in read_weights(folder, config, gguf.MODEL_ARCH.LLAMA):
-        if name.endswith("attn_q.weight"):
-            weight = interleave_halves(weight, config["num_attention_heads"])
-        elif name.endswith("attn_k.weight"):
-            weight = interleave_halves(weight, config["num_key_value_heads"])
+    add_byte_pair_tokenizer(writer, folder, config["vocab_size"])
+    kind = DECODERS[config["model_type"]]
+    for name, weight in read_weights(folder, config, kind):
+        if kind == gguf.MODEL_ARCH.LLAMA and ".attn_q." in name:
+            weight = interleave_halves(weight, heads)
+        elif kind == gguf.MODEL_ARCH.LLAMA and ".attn_k." in name:
+            weight = interleave_halves(weight, shared_heads)
         add_weight(writer, name, weight)
 
 
@@ -147,30 +167,23 @@ def add_bert(writer: gguf.GGUFWriter, folder: Path, config: Json) -> None:
         add_weight(writer, name, weight)
 
 
-ARCHITECTURES = {"llama": add_llama, "bert": add_bert}
-
-
 def convert(folder: Path, output: Path) -> None:
     """`output` appears whole or not at all."""
     config = read_json(folder / "config.json")
     architecture = config["model_type"]
-    if architecture not in ARCHITECTURES:
-        raise ValueError("only the Llama and BERT architectures are supported")
-    partial = output.with_name(f"{output.name}.{os.getpid()}.part")
-    writer = gguf.GGUFWriter(partial, architecture)
-    try:
+    if architecture not in (*DECODERS, "bert"):
+        raise ValueError(f"its architecture is {architecture}, not Llama, Qwen2 or Qwen3")
+    with draft_of(output) as draft:
+        writer = gguf.GGUFWriter(draft, architecture)
         writer.add_name(output.stem)
         writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
         writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
         add_sizes(writer, config)
-        ARCHITECTURES[architecture](writer, folder, config)
+        (add_decoder if architecture in DECODERS else add_bert)(writer, folder, config)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_tensors_to_file()
         writer.close()
-        partial.replace(output)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def main() -> None:
