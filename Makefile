@@ -41,7 +41,7 @@ PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning 
 	afternoon. How many rolls are left?
 
 .PHONY: all run run-llm test test-address test-thread bench bench-navigation bench-expansion \
-	bench-eval bench-bank weights picture lint format \
+	bench-eval bench-scorers bench-bank weights picture lint format \
 	install uninstall clean help programs objects libraries tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -85,6 +85,11 @@ bench-expansion: all ## steps against streams, on a real model (PROBLEMS=FILE AR
 bench-eval: all ## the published evaluation, on a real model; it resumes (DATA=FOLDER, ARGS='--url URL')
 	@tests/bench/evaluation $(BUILD)/prism '$(or $(DATA),$(PRISM_TEST_DATA))' $(BUILD)/eval $(ARGS)
 
+bench-scorers: all ## train scorers on bench-eval's searches, and measure them (DATA=FOLDER)
+	@PRISM_LLAMA_SERVER=$${PRISM_LLAMA_SERVER:-$$(.ci/get-llama)} python3 tests/bench/scorers.py \
+		$(BUILD)/prism $(BUILD)/eval/main '$(or $(DATA),$(PRISM_TEST_DATA))/traces/processbench_gsm8k.json' \
+		HuggingFaceTB/SmolLM2-360M-Instruct "$$(.ci/get-model base)" $(BUILD)/scorers
+
 bench-bank: $(BUILD)/tests/bench/bank ## measure a bank of 100,000 entries (TRACES=FOLDER for real text)
 	@rm -f $(BUILD)/bench-bank.db
 	@$< $(BUILD)/bench-bank.db $(or $(TRACES),$(addsuffix /traces,$(PRISM_TEST_DATA)))
@@ -106,7 +111,7 @@ lint: ## check the code, the scripts and the manual
 	@$(SUBMAKE) -s $(VENV)/ready
 	$(VENV)/bin/ruff check -q --no-cache search tests
 	$(VENV)/bin/ruff format -q --no-cache --check search tests
-	$(VENV)/bin/mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
+	$(VENV)/bin/mypy --config-file .mypy.ini --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
 	@$(SUBMAKE) -s tidy
 
 format: $(VENV)/ready ## lay the code out
@@ -174,7 +179,7 @@ $(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
 
 $(VENV)/ready:
 	python3 -m venv $(VENV)
-	$(VENV)/bin/pip install -q --disable-pip-version-check ruff==0.17.8 mypy==2.5.0 gguf==0.19.0
+	$(VENV)/bin/pip install -q --disable-pip-version-check ruff==0.17.8 mypy==2.5.0 gguf==0.19.0 uv==0.13.15
 	@touch $@
 
 -include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES))

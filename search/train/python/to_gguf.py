@@ -87,8 +87,9 @@ def add_byte_pair_tokenizer(writer: gguf.GGUFWriter, folder: Path, size: int) ->
     kinds = gguf.TokenType
     known = {id: (token, kinds.NORMAL) for token, id in tokenizer["model"]["vocab"].items()}
     for added in tokenizer["added_tokens"]:
-        known[added["id"]] = added["content"], (
-            kinds.CONTROL if added["special"] else kinds.USER_DEFINED
+        known[added["id"]] = (
+            added["content"],
+            (kinds.CONTROL if added["special"] else kinds.USER_DEFINED),
         )
     rows = [known.get(id, (f"[PAD{id}]", kinds.UNUSED)) for id in range(size)]
     writer.add_token_list([token for token, _ in rows])
