@@ -54,7 +54,8 @@ def show(name: str, findings: list[Finding]) -> None:
     unscored = sum(it["scores"].count(None) for it in findings)
     print(
         f"| {name} | {ranking(findings):.2f} ({low:.2f} to {high:.2f}) "
-        f"| {sum(faulty)} of {len(faulty)} | {sum(clean)} of {len(clean)} | {f1:.1f} | {unscored} |",
+        f"| {sum(faulty)} of {len(faulty)} | {sum(clean)} of {len(clean)} "
+        f"| {f1:.1f} | {unscored} |",
         flush=True,
     )
 

@@ -128,6 +128,7 @@ class Examples(TrainingTest):
         )
 
     def test_a_puzzle_needs_no_gold(self):
+        (self.home / "runs").mkdir()
         self.solve(*PUZZLE, "--session", "runs/p.jsonl")
         self.assertIn("Perfect", [said(row) for row in self.examples("classes", "runs")])
         self.assertEqual(len(self.examples("sft", "runs")), 3)

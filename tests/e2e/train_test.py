@@ -71,7 +71,8 @@ class Refusals(TrainingTest):
         self.assertIn("going on with those", self.prism(*command).stderr)
         self.write("model/report.json", "{}")
         self.refuses(*command, saying="differs in its examples")
-        self.refuses(*command, "--out=.", saying="has other files")
+        self.write("mine/data/notes", "precious")
+        self.refuses(*command, "--out=mine", saying="has other files")
         self.assertEqual((self.read("model/data/sdpo.jsonl"), self.read("started")), (data, "\n\n"))
 
     def test_one_trainer_to_a_folder(self):

@@ -14,8 +14,8 @@
 #include <unistd.h>
 
 #define JOB_FILE "job.json"
+#define JOB_DRAFT ".job.json.part"
 #define REPORT_FILE "report.json"
-#define DATA_FOLDER "data"
 
 static cJSON *describe(const Job *job)
 {
@@ -72,32 +72,32 @@ static bool put(const char *folder, const char *name, const Text *text, Error *e
     return ok;
 }
 
-/* A start that was cut short may have left its data, and a draft of the job. */
-static bool is_vacant(const char *folder)
+static bool is_empty(const char *folder)
 {
     DIR *entries = opendir(folder);
-    bool vacant = entries != NULL;
-    for (const struct dirent *entry; vacant && (entry = readdir(entries));)
-        vacant = *entry->d_name == '.' || string_equal(entry->d_name, DATA_FOLDER) ||
-                 string_starts(entry->d_name, JOB_FILE ".");
+    bool empty = entries != NULL;
+    for (const struct dirent *entry; empty && (entry = readdir(entries));)
+        empty = string_equal(entry->d_name, ".") || string_equal(entry->d_name, "..");
     if (entries)
         closedir(entries);
-    return vacant;
+    return empty;
 }
 
-static bool begin(const Job *job, const char *folder, Error *error)
+/* The draft marks the folder as ours, should the start be cut short. */
+static bool begin(const Job *job, const char *folder, int fd, Error *error)
 {
-    bool ok = is_vacant(folder) ||
-              fail(error, "%s has other files in it; give --out a new folder", folder);
+    Text text = print(job);
+    bool ok = (faccessat(fd, JOB_DRAFT, F_OK, 0) == 0 || is_empty(folder) ||
+               fail(error, "%s has other files in it; give --out a new folder", folder)) &&
+              put(folder, JOB_DRAFT, &text, error);
+    text_free(&text);
     for (Form form = 0; ok && form < FORM_COUNT; form++) {
-        char *name = string_format(DATA_FOLDER "/%s.jsonl", form_names[form]);
+        char *name = string_format("data/%s.jsonl", form_names[form]);
         ok = !job->examples[form].length || put(folder, name, &job->examples[form], error);
         free(name);
     }
-    Text text = print(job);
-    ok = ok && put(folder, JOB_FILE, &text, error);
-    text_free(&text);
-    return ok;
+    return ok && (renameat(fd, JOB_DRAFT, fd, JOB_FILE) == 0 ||
+                  fail_system(error, "cannot write in %s: %s", folder, strerror(errno)));
 }
 
 /* Searches saved since an interruption must not stand in the way of going on. */
@@ -120,9 +120,10 @@ static bool check_same(const cJSON *asked, const cJSON *begun, const char *folde
 static bool take_up(const Job *job, const char *folder, const char *file, bool finished,
                     Error *error)
 {
-    Text text = {0};
-    cJSON *asked = describe(job), *begun = NULL;
-    bool ok = textfile_read(file, TEXT_LIMIT, &text, error) &&
+    Text text = print(job);
+    cJSON *asked = json_parse(text.data, text.length, error), *begun = NULL;
+    text_clear(&text);
+    bool ok = asked && textfile_read(file, TEXT_LIMIT, &text, error) &&
               ((begun = json_parse(text_string(&text), text.length, error)) ||
                fail(error, "cannot use %s: %s", file, error->message)) &&
               check_same(asked, begun, folder, finished, error);
@@ -148,7 +149,7 @@ bool job_settle(const Job *job, const char *folder, Error *error)
     bool ok = path_make_parents(file, error) && lock(folder, &fd, error) &&
               (access(file, F_OK) == 0
                    ? take_up(job, folder, file, faccessat(fd, REPORT_FILE, F_OK, 0) == 0, error)
-                   : begin(job, folder, error));
+                   : begin(job, folder, fd, error));
     free(file);
     return ok;
 }

@@ -1,4 +1,4 @@
-"""A job's folder. prism writes job.json and data/; the trainer adds these, each whole or not at all.
+"""A job's folder. prism writes job.json and data/; the trainer adds these, each all at once.
 
 checkpoints/STAGE/   where a stage that was cut short goes on from; removed when it ends
 adapters/STAGE/      its LoRA weights, on top of the base and the stages before it
@@ -37,7 +37,7 @@ class Job:
 
     @staticmethod
     def read(folder: Path) -> "Job":
-        fields = read_json(folder / "job.json") | {"folder": folder}
+        fields: Json = read_json(folder / "job.json") | {"folder": folder}
         return Job(**{name: fields[name] for name in Job.__dataclass_fields__})
 
     def examples(self, stage: str, split: str) -> list[Json]:

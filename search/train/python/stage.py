@@ -1,4 +1,4 @@
-"""One stage of training: a new LoRA adapter, fitted by TRL, and its figures on held-out problems."""
+"""One stage of training: a new LoRA adapter, fitted by TRL and tested on held-out problems."""
 
 import json
 import signal
