@@ -133,8 +133,10 @@ static void heed_scorers(const Quarry *quarry)
     Score low = score_from_real(quarry->state->options.tau_neg);
     for (NodeId id = 1; id < quarry->state->tree.nodes.count; id++) {
         Score score = node_of(quarry, id)->score;
-        if (!quarry->labels[id].stated && score != SCORE_NONE && score <= low)
-            quarry->labels[id] = (StepLabel){SIDE_WRONG, NAN};
+        StepLabel *label = &quarry->labels[id];
+        bool proven = label->stated || (quarry->domain->exact && label->side == SIDE_RIGHT);
+        if (!proven && score != SCORE_NONE && score <= low)
+            *label = (StepLabel){SIDE_WRONG, NAN};
     }
 }
 
