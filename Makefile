@@ -3,6 +3,8 @@
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PACKAGES ?= $(BUILD)
+VERSION := $(shell sed -n 's/.*PRISM_VERSION "\(.*\)"/\1/p' search/base/version.h)
 VENV := $(BUILD)/venv
 
 LIBRARIES := libcjson libcurl gmp libpcre2-8 ncursesw readline sqlite3
@@ -31,7 +33,10 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/bench/,bank weights)
 WEB_SOURCES := $(wildcard render/web/page.*)
 PYTHON_SOURCES := $(wildcard search/train/python/*.py tests/*.py tests/bench/*.py)
-SHELL_SCRIPTS := .ci/run .ci/packages .ci/get-llama .ci/get-model tests/bench/evaluation
+SHELL_SCRIPTS := .ci/run .ci/packages .ci/get-llama .ci/get-model .ci/make-deb \
+	tests/bench/evaluation tui/completion.bash
+DISTRIBUTED := Makefile README.md LICENSE .ci .clang-format .clang-tidy .gitignore .mypy.ini \
+	.ruff.toml docs examples man render search sessions tests tui
 
 # A make that is not already parallel gets every core.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$$(nproc))
@@ -42,7 +47,7 @@ PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning 
 
 .PHONY: all run run-llm test test-address test-thread bench bench-navigation bench-expansion \
 	bench-eval bench-scorers bench-bank weights picture lint format \
-	install uninstall clean help programs objects libraries tidy
+	install uninstall dist deb clean help programs objects libraries tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -125,10 +130,26 @@ install: all ## install under PREFIX, within DESTDIR
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man7' man/*.7
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/prism/examples' examples/*.jsonl
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/prism/examples/lessons' examples/lessons/*
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/prism' README.md LICENSE
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/prism/docs' docs/*
+	install -D -m 644 tui/completion.bash '$(DESTDIR)$(PREFIX)/share/bash-completion/completions/prism'
 
 uninstall: ## remove what install put there
-	cd '$(DESTDIR)$(PREFIX)' && rm -rf bin/prism share/prism share/man/man1/prism.1 \
-		share/man/man5/prism-session.5 share/man/man5/prism-bank.5 share/man/man7/prism-mcts.7
+	cd '$(DESTDIR)$(PREFIX)' && rm -rf bin/prism share/prism share/doc/prism \
+		share/bash-completion/completions/prism \
+		$(foreach page,$(notdir $(wildcard man/*)),share/man/man$(subst .,,$(suffix $(page)))/$(page))
+
+dist: ## pack the source as build/prism-VERSION.tar.gz
+	@mkdir -p $(PACKAGES)
+	@tar -czf $(PACKAGES)/prism-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --numeric-owner \
+		--mode=u+rw,go=rX --exclude=__pycache__ --transform 's,^,prism-$(VERSION)/,' $(DISTRIBUTED)
+	@echo $(PACKAGES)/prism-$(VERSION).tar.gz
+
+deb: all ## make a Debian package in build/
+	@.ci/packages dpkg-dev
+	@rm -rf $(PACKAGES)/deb
+	@$(MAKE) -s --no-print-directory --old-file=$(BUILD)/prism install DESTDIR=$(PACKAGES)/deb PREFIX=/usr
+	@.ci/make-deb $(PACKAGES)/deb $(VERSION) $(PACKAGES)
 
 clean: ## remove the build folder
 	rm -rf $(BUILD)

@@ -85,12 +85,14 @@ bool textfile_write(const char *path, const Text *text, Error *error)
     struct stat status;
     int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0600);
     bool ok = fd >= 0 && fstat(fd, &status) == 0;
-    bool taken = ok && S_ISREG(status.st_mode) && status.st_size;
+    bool regular = ok && S_ISREG(status.st_mode), taken = regular && status.st_size;
     ok = ok && !taken && write_all(fd, text->data, text->length);
     if (taken)
         fail(error, "%s exists, and prism overwrites nothing; choose another name", path);
     else if (!ok)
         fail_system(error, "cannot write %s: %s", path, strerror(errno));
+    if (!ok && regular && !taken)
+        (void)!ftruncate(fd, 0); /* a piece of it would pass for the whole */
     if (fd >= 0)
         close(fd);
     return ok;

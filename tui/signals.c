@@ -1,5 +1,7 @@
 #include "tui/signals.h"
 
+#include "search/base/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -24,11 +26,33 @@ static void handle(int number, void (*handler)(int))
 }
 
 /* A signal that the parent ignores, as under nohup, stays ignored. */
-static void listen_for(int number)
+static void listen_for(int number, void (*handler)(int))
 {
     struct sigaction before;
     if (sigaction(number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-        handle(number, note);
+        handle(number, handler);
+}
+
+/* Returns when the process is continued. */
+static void stop(pid_t whom, void (*handler)(int))
+{
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGTSTP);
+    clock_hold();
+    handle(SIGTSTP, SIG_DFL);
+    kill(whom, SIGTSTP);
+    pthread_sigmask(SIG_UNBLOCK, &stops, NULL);
+    handle(SIGTSTP, handler);
+    clock_release();
+}
+
+/* With no screen, there is nothing to put away first. */
+static void stop_at_once(int number)
+{
+    int saved = errno;
+    stop(getpid(), stop_at_once);
+    errno = saved;
 }
 
 void signals_install(void)
@@ -37,14 +61,15 @@ void signals_install(void)
     handle(SIGXFSZ, SIG_IGN);
     if (ends[0] >= 0 || pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
         return;
-    listen_for(SIGINT);
-    listen_for(SIGTERM);
-    listen_for(SIGHUP);
+    listen_for(SIGINT, note);
+    listen_for(SIGTERM, note);
+    listen_for(SIGHUP, note);
+    listen_for(SIGTSTP, stop_at_once);
 }
 
 void signals_install_for_screen(void)
 {
-    listen_for(SIGTSTP);
+    listen_for(SIGTSTP, note);
     handle(SIGWINCH, note);
 }
 
@@ -75,9 +100,7 @@ void signals_forgive(void)
 /* The whole group stops, so that a `make` or a script above prism gives the shell back too. */
 void signals_suspend(void)
 {
-    handle(SIGTSTP, SIG_DFL);
-    kill(0, SIGTSTP);
-    handle(SIGTSTP, note);
+    stop(0, note);
 }
 
 void signals_die_if_asked(void)

@@ -1,4 +1,4 @@
-/* Signals, turned into something to poll for. The handlers only write to a pipe. */
+/* Signals, turned into something to poll for. The handlers write to a pipe, or stop the process. */
 #pragma once
 
 #include <stdbool.h>

@@ -79,6 +79,7 @@ class Dialogue:
 
 class PrismTest(unittest.TestCase):
     maxDiff = None
+    wrapper = ()  # a command that runs prism
 
     def setUp(self):
         self.home = Path(tempfile.mkdtemp(prefix="prism-test-"))
@@ -131,7 +132,7 @@ class PrismTest(unittest.TestCase):
     def prism(self, *arguments, stdin="", status=0):
         """Runs it to its end. `status` is the exit status to expect, or several."""
         done = subprocess.run(
-            [PRISM, *arguments],
+            [*self.wrapper, PRISM, *arguments],
             input=stdin,
             capture_output=True,
             encoding="utf-8",
@@ -160,7 +161,11 @@ class PrismTest(unittest.TestCase):
     def spawn(self, *arguments):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         process = subprocess.Popen(
-            [PRISM, *arguments], encoding="utf-8", cwd=self.home, env=self.env, **pipes
+            [*self.wrapper, PRISM, *arguments],
+            encoding="utf-8",
+            cwd=self.home,
+            env=self.env,
+            **pipes,
         )
         self.addCleanup(process.wait)
         self.addCleanup(process.kill)
@@ -186,7 +191,7 @@ class PrismTest(unittest.TestCase):
         folder = Path(tempfile.mkdtemp(dir=self.home))
         variables = [f"{name}={value}" for name, value in (env or {}).items()]
         terminal = Terminal(
-            folder, self.home, self.env, ["env", *variables, PRISM, *arguments], size
+            folder, self.home, self.env, [*self.wrapper, "env", *variables, PRISM, *arguments], size
         )
         self.addCleanup(terminal.close)
         self.addCleanup(self._end_explorer, terminal)

@@ -3,13 +3,12 @@
 import json
 import os
 import threading
-from contextlib import suppress
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 from harness import PROBLEM, SANITIZED, PrismTest, json_lines
-from waiting import PATIENCE, until
+from waiting import PATIENCE, processes_naming, until
 
 BRIEF = ("--parallel=2", "--set=reply-tokens=48", "--set=reason-tokens=0", "--set=depth=2")
 
@@ -26,13 +25,7 @@ class RealModel(PrismTest):
         self.env["PRISM_LLAMA_SERVER"] = str(self.given("PRISM_LLAMA_SERVER", "a llama-server"))
 
     def helpers(self):
-        """The processes whose arguments name this test's folder for sockets."""
-        found, folder = [], f"{self.home}/tmp/".encode()
-        for path in Path("/proc").glob("[0-9]*/cmdline"):
-            with suppress(OSError):
-                if folder in path.read_bytes():
-                    found.append(path.parent.name)
-        return found
+        return processes_naming(self.home / "tmp")
 
     def assert_nothing_is_left(self):
         until(lambda: not self.helpers(), "a process is left")

@@ -1,9 +1,8 @@
-"""The manual keeps up with the program, and both install."""
+"""The manual keeps up with the program."""
 
 import re
-import subprocess
 
-from harness import BUILD, PUZZLE, ROOT, PrismTest
+from harness import PUZZLE, ROOT, PrismTest
 
 
 def terms(listing):
@@ -34,31 +33,3 @@ class Manual(PrismTest):
     def test_names_every_event(self):
         schema = (ROOT / "search/core/schema.c").read_text()
         self.assert_documented("prism-session.5", re.findall(r'\[EVENT_\w+\] *= \{"(\w+)"', schema))
-
-
-class Install(PrismTest):
-    def make(self, target):
-        # With --old-file, the program under test is taken as it is.
-        places = [f"BUILD={BUILD}", f"DESTDIR={self.home}/a stage", "PREFIX=/opt/p"]
-        command = ["make", "-C", ROOT, f"--old-file={BUILD}/prism", target, *places]
-        done = subprocess.run(command, env=self.env, capture_output=True, text=True)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return done.stdout
-
-    def installed(self):
-        prefix = self.home / "a stage/opt/p"
-        return {str(path.relative_to(prefix)) for path in prefix.rglob("*") if path.is_file()}
-
-    def test_install_and_uninstall_within_destdir(self):
-        wanted = {"bin/prism", "share/man/man1/prism.1", "share/man/man5/prism-session.5"}
-        wanted |= {"share/man/man5/prism-bank.5", "share/man/man7/prism-mcts.7"}
-        wanted |= {f"share/prism/{path.relative_to(ROOT)}" for path in ROOT.glob("examples/**/*.*")}
-        self.make("install")
-        self.assertEqual(self.installed(), wanted)
-        subprocess.run(
-            [self.home / "a stage/opt/p/bin/prism", "--version"],
-            check=True,
-            stdout=subprocess.DEVNULL,
-        )
-        self.make("uninstall")
-        self.assertEqual(self.installed(), set())

@@ -102,7 +102,11 @@ class Handler(BaseHTTPRequestHandler):
         self.server.keys.add(key)
         if self.server.key not in (None, key):
             self.send_json(401, {"error": {"message": f"Incorrect API key: {key}"}})
-        elif self.path not in ("/v1/models", "/v1/chat/completions", "/v1/embeddings"):
+        elif self.path.partition("?")[0] not in (
+            "/v1/models",
+            "/v1/chat/completions",
+            "/v1/embeddings",
+        ):
             self.send_json(404, {"error": {"message": "Not found"}})
         else:
             return True

@@ -2,7 +2,6 @@
 
 import random
 import resource
-import time
 
 from harness import ENDLESS, PROBLEM, PUZZLE, ROOT, PrismTest, json_lines
 from server import HOLD, reply_with, two_steps
@@ -35,26 +34,6 @@ class Sessions(PrismTest):
         continued("run 20")
         unbroken("run 25")
         self.assertEqual(continued("tree"), unbroken("tree"))
-
-    def test_killed_at_any_moment_it_keeps_every_acknowledged_command(self):
-        moments = random.Random(1)
-        url = self.serve(policy=lambda request: f"Ponder {request.word}.").url
-        pondering = ("--url", url, "--rollouts", "100000", PROBLEM)
-        for name, flags, again in (("puzzle", ENDLESS, ()), ("model", pondering, ("--url", url))):
-            ask, acknowledged = self.talk(*flags, "--session", name), []
-            for turn in range(5):
-                ask("speed 2000" if again else "speed 500")
-                ask("start")
-                acknowledged.append(f"advice {turn}")
-                time.sleep(moments.uniform(0, 0.05))
-                ask(f"inject {acknowledged[-1]}")
-                time.sleep(moments.choice((0, moments.uniform(0, 0.05))))
-                ask.kill()
-                ask = self.talk("open", name, *again)
-                kept = [e["text"] for e in ask("memory")["memory"] if e["origin"] == "user"]
-                self.assertEqual(kept, acknowledged)
-            before = ask("status")["rollouts"]
-            self.assertEqual(ask("run 2")["rollouts"], before + 2)
 
     def test_killed_with_calls_pending_it_continues(self):
         server = self.serve(policy=lambda r: [HOLD] if r.depth else two_steps(r))

@@ -1,6 +1,7 @@
 """Tests wait for things to become true, and never for a time."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
 
 # Seconds. Only a failing test waits this long.
@@ -17,8 +18,23 @@ def until(condition, failure, patience=PATIENCE):
     return value
 
 
-def is_alive(pid):
+def process_state(pid):
+    """As ps has it: T is stopped, and Z is dead."""
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
     except OSError:
-        return False
+        return "Z"
+
+
+def is_alive(pid):
+    return process_state(pid) != "Z"
+
+
+def processes_naming(folder):
+    """The ids of those whose arguments name something in it."""
+    found = []
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        with suppress(OSError):
+            if f"{folder}/".encode() in path.read_bytes():
+                found.append(path.parent.name)
+    return found
