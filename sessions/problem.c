@@ -114,6 +114,9 @@ ProblemKind problem_state(const cJSON *row, const char *text_name, const char *p
     const cJSON *list = value_first(row, NAMES("nums", "numbers"));
     add_evidence(row, &problem->evidence);
     const char *claim = find_claim(row, problem);
+    /* A claim may list the numbers that it mentions. A mere `text` may be a puzzle's story. */
+    if (claim && (text ? text == claim : !named) && (!puzzle || string_field(row, NAMES("claim"))))
+        return add_claim(row, claim, problem);
     if (puzzle)
         return add_puzzle(puzzle,
                           is_numbers(puzzle) ? value_first(row, NAMES("target", "output")) : NULL,
@@ -122,8 +125,6 @@ ProblemKind problem_state(const cJSON *row, const char *text_name, const char *p
         return add_listed_puzzle(list, value_first(row, NAMES("target")), problem);
     if (text && output && is_numbers(text))
         return add_puzzle(text, output, problem);
-    if (claim && (text ? text == claim : !named))
-        return add_claim(row, claim, problem);
     return text ? add_question(row, text, problem) : PROBLEM_NONE;
 }
 

@@ -13,8 +13,9 @@ typedef struct {
 
 void problem_free(Problem *problem);
 
-/* `item` is an id or, failing that, a position from 0. It may be NULL if there is only one. */
-bool problem_read(const char *path, const char *item, Problem *problem, Error *error);
+/* `item` is as in item.h, and may be NULL if there is only one. `fields` is as for set_read(). */
+bool problem_read(const char *path, const char *item, const char *fields, Problem *problem,
+                  Error *error);
 
 typedef enum { PROBLEM_NONE, PROBLEM_QUESTION, PROBLEM_CLAIM, PROBLEM_PUZZLE } ProblemKind;
 

@@ -1,51 +1,45 @@
 /* --file and --item. Only the chosen row of a set is posed, so a bad one elsewhere does no harm. */
 #include "sessions/problem.h"
 
-#include "sessions/import/value.h"
+#include "sessions/item.h"
 #include "sessions/set_inside.h"
 #include "sessions/textfile.h"
 
 #include <string.h>
 #include <strings.h>
 
-static bool has_id(const cJSON *row, const char *item)
+static bool choose_row(const SetReader *reader, const Rows *rows, const char *item,
+                       size_t *position, Error *error)
 {
-    char *id = value_id(row);
-    bool same = string_equal(id, item);
-    free(id);
-    return same;
+    if (!item)
+        return rows->count == 1 ||
+               fail(error, "%s holds %zu problems; choose one with --item, by id or from 0 to %zu",
+                    reader->path, rows->count, rows->count - 1);
+    ItemSearch search = {item};
+    for (size_t i = 0; i < rows->count; i++) {
+        char *id = set_own_id(reader, rows->at[i].json);
+        item_consider(&search, id, i);
+        free(id);
+    }
+    return item_conclude(&search, reader->path, rows->count, position, error);
 }
 
-static const Row *choose_row(const Rows *rows, const char *path, const char *item, Error *error)
-{
-    size_t count = rows->count;
-    int64_t position = 0;
-    VEC_EACH(row, rows)
-        if (item && has_id(row->json, item))
-            return row;
-    if (!item && count > 1)
-        fail(error, "%s holds %zu problems; choose one with --item, by id or from 0 to %zu", path,
-             count, count - 1);
-    else if (item && (!string_to_integer(item, &position) || (uint64_t)position >= count))
-        fail(error, "%s has no item `%s`; give an id, or a position from 0 to %zu", path, item,
-             count - 1);
-    else
-        return &rows->at[position];
-    return NULL;
-}
-
-static bool read_item(const char *text, const char *path, const char *item, Problem *problem,
-                      Error *error)
+static bool read_item(const char *text, const char *path, const char *item, const char *fields,
+                      Problem *problem, Error *error)
 {
     SetReader reader = {path, .seed = USUAL_SEED};
     Rows rows = {0};
     Posed posed = {0};
-    const Row *row =
-        set_rows_parse(&reader, text, &rows, error) ? choose_row(&rows, path, item, error) : NULL;
-    bool ok = row && (set_pose(&reader, &rows, (size_t)(row - rows.at), problem, &posed, error) ||
-                      fail(error, "%s:%ld: %s", path, row->line, error->message));
+    size_t position = 0;
+    bool ok = set_take_fields(&reader, fields, error) &&
+              set_rows_parse(&reader, text, &rows, error) &&
+              set_check_names(&reader, &rows, error) &&
+              choose_row(&reader, &rows, item, &position, error) &&
+              (set_pose(&reader, &rows, position, problem, &posed, error) ||
+               fail(error, "%s:%ld: %s", path, rows.at[position].line, error->message));
     choices_free(&posed.choices);
     rows_free(&rows);
+    arena_free(&reader.arena);
     return ok;
 }
 
@@ -55,12 +49,14 @@ static bool is_named_as_table(const char *path)
     return extension && (!strcasecmp(extension, ".csv") || !strcasecmp(extension, ".tsv"));
 }
 
-bool problem_read(const char *path, const char *item, Problem *problem, Error *error)
+bool problem_read(const char *path, const char *item, const char *fields, Problem *problem,
+                  Error *error)
 {
     Text file = {0};
     bool ok = textfile_read(path, DOCUMENT_LIMIT, &file, error);
-    if (ok && (item || is_named_as_table(path) || rows_look_like_json(path, text_string(&file))))
-        ok = read_item(text_string(&file), path, item, problem, error);
+    if (ok && (item || fields || is_named_as_table(path) ||
+               rows_look_like_json(path, text_string(&file))))
+        ok = read_item(text_string(&file), path, item, fields, problem, error);
     else if (ok)
         text_add(&problem->text, text_string(&file));
     text_free(&file);

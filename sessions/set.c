@@ -8,6 +8,14 @@ static const char *const field_names[SET_FIELDS + 1] = {
     "id", "problem", "gold", "answer", "choices", "puzzle",
 };
 
+bool set_take_fields(SetReader *reader, const char *fields, Error *error)
+{
+    bool ok = renames_read(fields, field_names, reader->names, &reader->arena, error);
+    if (!reader->names[SET_GOLD])
+        reader->names[SET_GOLD] = reader->names[SET_ANSWER];
+    return ok;
+}
+
 static bool any_has(const Rows *rows, const char *name)
 {
     VEC_EACH(row, rows)
@@ -16,7 +24,7 @@ static bool any_has(const Rows *rows, const char *name)
     return false;
 }
 
-static bool check_names(const SetReader *reader, const Rows *rows, Error *error)
+bool set_check_names(const SetReader *reader, const Rows *rows, Error *error)
 {
     for (SetField field = 0; field < SET_FIELDS; field++)
         if (reader->names[field] && !any_has(rows, reader->names[field]))
@@ -65,12 +73,10 @@ static bool add_items(SetReader *reader, ProblemSet *set, Error *error)
 static bool read_set(SetReader reader, const char *fields, ProblemSet *set, Error *error)
 {
     Text file = {0};
-    bool ok = renames_read(fields, field_names, reader.names, &reader.arena, error);
-    if (!reader.names[SET_GOLD])
-        reader.names[SET_GOLD] = reader.names[SET_ANSWER];
-    ok = ok && textfile_read(reader.path, DOCUMENT_LIMIT, &file, error) &&
-         set_rows_parse(&reader, text_string(&file), &set->rows, error) &&
-         check_names(&reader, &set->rows, error) && add_items(&reader, set, error);
+    bool ok = set_take_fields(&reader, fields, error) &&
+              textfile_read(reader.path, DOCUMENT_LIMIT, &file, error) &&
+              set_rows_parse(&reader, text_string(&file), &set->rows, error) &&
+              set_check_names(&reader, &set->rows, error) && add_items(&reader, set, error);
     text_free(&file);
     VEC_FREE(&reader.doubts);
     arena_free(&reader.arena);

@@ -2,6 +2,7 @@
 #include "sessions/set_inside.h"
 
 #include "search/answers/answer.h"
+#include "search/answers/narrow.h"
 #include "sessions/import/value.h"
 
 #include <string.h>
@@ -77,9 +78,14 @@ static bool grade_claim(const char *given, SetItem *item, Error *error)
 
 static int option_by_place(const Choices *choices, const cJSON *gold, const char *given)
 {
+    char *narrow = narrow_copy(given);
     int64_t place = choices_find(&choices->labels, given);
-    if (place < 0 && (choices->labels.count || !value_count(gold, &place)))
-        place = set_option_by_letter(&choices->texts, given);
+    if (place < 0)
+        place = choices_find(&choices->labels, narrow);
+    if (place < 0 && (choices->labels.count ||
+                      !(value_count(gold, &place) || string_to_integer(narrow, &place))))
+        place = set_option_by_letter(&choices->texts, narrow);
+    free(narrow);
     return place >= 0 && place < (int64_t)choices->texts.count ? (int)place : -1;
 }
 
@@ -120,14 +126,15 @@ bool set_grade(SetReader *reader, const Posed *posed, size_t place, SetItem *ite
             error,
             "`%s` is not one answer; keep one, or name another field with --fields gold=NAME",
             field->string);
-    char *given = value_text(gold);
+    char *given = value_text(gold), *narrow = given ? narrow_copy(given) : NULL;
     bool ok = true;
     if (given && posed->kind == PROBLEM_CLAIM)
-        ok = grade_claim(given, item, error);
+        ok = grade_claim(narrow, item, error);
     else if (given && posed->choices.texts.count)
         ok = grade_choice(reader, &posed->choices, gold, given, place, item, error);
     else if (given)
-        ok = grade_plain(reader, given, item, error);
+        ok = grade_plain(reader, narrow, item, error);
+    free(narrow);
     free(given);
     return ok;
 }

@@ -46,12 +46,17 @@ typedef struct {
     int right; /* where the shuffle put the right option, or -1 */
 } Posed;
 
+/* set.c. The first reads --fields into the reader's arena; the second fails if no row has one. */
+bool set_take_fields(SetReader *reader, const char *fields, Error *error);
+bool set_check_names(const SetReader *reader, const Rows *rows, Error *error);
+
 /* set_rows.c. There is at least one row on success. */
 bool set_rows_parse(SetReader *reader, const char *text, Rows *rows, Error *error);
 
 /* set_pose.c. Free `problem` and the choices in `posed` even on failure. */
 bool set_pose(const SetReader *reader, const Rows *rows, size_t position, Problem *problem,
               Posed *posed, Error *error);
+char *set_own_id(const SetReader *reader, const cJSON *row); /* or NULL */
 NEVER_NULL char *set_row_id(const SetReader *reader, const Rows *rows, size_t position);
 
 /* set_gold.c. The first finds the field that holds a row's gold, or NULL. The second gives its gold

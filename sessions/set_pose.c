@@ -7,11 +7,15 @@
 
 #include <string.h>
 
+char *set_own_id(const SetReader *reader, const cJSON *row)
+{
+    const char *name = reader->names[SET_ID];
+    return name ? value_text(value_at(row, name)) : value_id(row);
+}
+
 char *set_row_id(const SetReader *reader, const Rows *rows, size_t position)
 {
-    const cJSON *row = rows->at[position].json;
-    const char *name = reader->names[SET_ID];
-    char *id = name ? value_text(value_at(row, name)) : value_id(row);
+    char *id = set_own_id(reader, rows->at[position].json);
     return id ? id : string_format("%zu", position);
 }
 

@@ -74,7 +74,7 @@ static const Flag flags[] = {
     {"--domain", "NAME", NEW_SEARCH | FOR_EVAL, STRING(domain), "navigation, where PROBLEM is a world such as \"14x9 3\""},
     {"--file", "FILE", NEW_SEARCH, STRING(file), "read the problem from a file; - is standard input"},
     {"--item", "ID", SEARCH | BATCH, STRING(item), "which problem of a file, by id or position from 0"},
-    {"--fields", "MAP", FOR_OPEN | FILES | FOR_EVAL | EXAMPLES, STRING(fields), "a file's column names, as problem=question,gold=target"},
+    {"--fields", "MAP", SEARCH | FILES | FOR_EVAL | EXAMPLES, STRING(fields), "a file's column names, as problem=question,gold=target"},
     {"--follow", NULL, FOR_OPEN, SWITCH(follow), "show another program's search as it appends to FILE"},
     {"--url", "URL", MODELS, FLAG_URL, 0, "an OpenAI-compatible server; repeat it for replicas"},
     {"--model", "NAME", MODELS, FLAG_PREFERENCE, 0, "a model there; or FILE.gguf or hf:REPO, served by prism"},

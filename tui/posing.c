@@ -15,8 +15,10 @@ static bool read_problem(const Invocation *invocation, Problem *problem, Error *
         return fail(error, "give one problem: in quotes, by --puzzle or by --file");
     if (invocation->item && !invocation->file)
         return fail(error, "--item chooses from the set that --file names");
+    if (invocation->fields && !invocation->file)
+        return fail(error, "--fields names the columns of the set that --file names");
     if (invocation->file)
-        return problem_read(invocation->file, invocation->item, problem, error);
+        return problem_read(invocation->file, invocation->item, invocation->fields, problem, error);
     if (typed && !strchr(typed, ' ') && access(typed, F_OK) == 0)
         return fail(error,
                     "%s is a file: use `prism open %s` for a session, or --file for a problem",

@@ -1,6 +1,7 @@
 /* Finds where a text gives its answer; phrase.h reads what it gives there. */
 #include "search/answers/answer.h"
 
+#include "search/answers/narrow.h"
 #include "search/answers/phrase.h"
 #include "search/answers/tidy.h"
 
@@ -240,9 +241,9 @@ static bool find_implied(Span text, Text *answer)
     return (stands && tidy_add(answer, value)) || tidy_add(answer, phrase_last_value(text));
 }
 
-static bool find(const char *text, Text *answer, bool implied_will_do)
+static bool find(const char *response, Text *answer, bool implied_will_do)
 {
-    text = conclusion_of(text);
+    char *text = narrow_copy(conclusion_of(response));
     Text boxed = {0};
     bool is_boxed = find_boxed(text, &boxed);
     /* A box may hold the whole sentence, as in \boxed{The answer is 10}. */
@@ -254,6 +255,7 @@ static bool find(const char *text, Text *answer, bool implied_will_do)
         found = find_implied(tokens, answer);
     tokens_free(tokens);
     text_free(&boxed);
+    free(text);
     return found || is_boxed;
 }
 

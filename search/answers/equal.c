@@ -2,6 +2,7 @@
 #include "search/answers/answer.h"
 
 #include "search/answers/compare.h"
+#include "search/answers/narrow.h"
 #include "search/answers/units.h"
 
 #include <stdio.h>
@@ -217,7 +218,7 @@ static bool same_as_formulas(const char *a, const char *b)
     return same;
 }
 
-bool answer_equal(const char *a, const char *b)
+static bool same_in_ascii(const char *a, const char *b)
 {
     int order = strcmp(a, b);
     if (order == 0)
@@ -228,4 +229,13 @@ bool answer_equal(const char *a, const char *b)
     const char *first = order < 0 ? a : b, *second = order < 0 ? b : a;
     bool settled;
     return same_as_words(first, second, &settled) || (!settled && same_as_formulas(first, second));
+}
+
+bool answer_equal(const char *a, const char *b)
+{
+    char *x = narrow_copy(a), *y = narrow_copy(b);
+    bool same = same_in_ascii(x, y);
+    free(x);
+    free(y);
+    return same;
 }

@@ -1,6 +1,7 @@
 #include "search/answers/equations.h"
 
 #include "search/answers/claim.h"
+#include "search/answers/narrow.h"
 
 #include <string.h>
 
@@ -106,9 +107,13 @@ static char *with_notes_apart(const char *text)
 
 EquationsVerdict equations_check(const char *text, Text *reason)
 {
-    if (!strchr(text, '=') || strlen(text) > MAX_LENGTH)
+    if (strlen(text) > MAX_LENGTH)
         return EQUATIONS_NONE;
-    char *source = with_notes_apart(text);
+    char *narrow = narrow_copy(text);
+    char *source = strchr(narrow, '=') ? with_notes_apart(narrow) : NULL;
+    free(narrow);
+    if (!source)
+        return EQUATIONS_NONE;
     Span tokens = tokens_read(source, DIALECT_PROSE);
     EquationsVerdict verdict = leaves_decimals(tokens) ? EQUATIONS_NONE : check_all(tokens, reason);
     tokens_free(tokens);

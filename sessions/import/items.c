@@ -1,6 +1,7 @@
 /* Looking through a file that has been read. */
 #include "sessions/import/intake.h"
 #include "sessions/import/merge.h"
+#include "sessions/item.h"
 
 static const Draft *draft_at(const Import *import, size_t index)
 {
@@ -32,17 +33,22 @@ bool import_has_one_problem(const Import *import)
 
 bool import_find(const Import *import, const char *name, size_t *index, Error *error)
 {
-    size_t count = import_count(import);
-    for (*index = 0; *index < count; ++*index) {
-        const Draft *draft = draft_at(import, *index);
-        if (string_equal(draft->item.id, name) || string_equal(draft->row_id, name))
-            return true;
+    size_t count = import_count(import), position;
+    ItemSearch search = {name};
+    for (size_t i = 0; i < count; i++) {
+        const Draft *draft = draft_at(import, i);
+        if (!string_equal(draft->item.id, name) && !string_equal(draft->row_id, name))
+            continue;
+        if (!search.matches)
+            *index = i;
+        item_consider(&search, name, draft->position);
     }
-    int64_t position;
-    if (string_to_integer(name, &position))
-        for (*index = 0; *index < count; ++*index)
-            if (draft_at(import, *index)->position == (uint64_t)position)
-                return true;
+    bool chosen = item_conclude(&search, import->intake.path, SIZE_MAX, &position, error);
+    if (search.matches)
+        return chosen;
+    for (*index = 0; chosen && *index < count; ++*index)
+        if (draft_at(import, *index)->position == position)
+            return true;
     return fail(error, "%s has no item `%s`; give an id such as `%s`, or a position from 0 to %zu",
                 import->intake.path, name, import_item(import, 0)->id,
                 draft_at(import, count - 1)->position);

@@ -84,7 +84,8 @@ TEST(a_problem_is_found_in_a_file_without_its_answer)
         char *path = sample_file(folder, "problems", cases[i].file, strlen(cases[i].file));
         Problem problem = {0};
         Error error;
-        assert_int_equal(problem_read(path, cases[i].item, &problem, &error), !cases[i].complaint);
+        assert_int_equal(problem_read(path, cases[i].item, NULL, &problem, &error),
+                         !cases[i].complaint);
         if (cases[i].complaint)
             assert_contains(error.message, cases[i].complaint);
         else

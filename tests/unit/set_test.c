@@ -245,7 +245,7 @@ TEST(a_bad_row_spoils_neither_another_item_nor_a_skim)
 {
     char *path = file_of("question,A,B,answer\n,,,1\nQ,x,y,Z\nR,,,7");
     Problem problem = {0};
-    assert_true(problem_read(path, "1", &problem, &error));
+    assert_true(problem_read(path, "1", NULL, &problem, &error));
     assert_string_equal(problem.text.data, "Q\n(A) x\n(B) y");
     ProblemSet set = {0};
     assert_true(set_skim(path, &set, &error));

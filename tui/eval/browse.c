@@ -1,8 +1,11 @@
 #include "tui/eval/browse.h"
 
 #include "search/base/words.h"
+#include "sessions/item.h"
 #include "sessions/run_folder.h"
 #include "tui/output.h"
+
+#include <string.h>
 
 enum { LISTED_BYTES = 80 };
 
@@ -37,16 +40,28 @@ bool roll_read(Roll *roll, const char *path, Error *error)
     return roll->menu.choices.count || fail(error, "no search in %s has ended yet", path);
 }
 
+/* By `name` alone, or followed by /VARIANT. */
+static bool is_named(const Outcome *outcome, const char *name, const char *item)
+{
+    const char *rest = string_starts(item, name) ? item + strlen(name) : "?";
+    return !*rest || (*rest == '/' && string_equal(rest + 1, outcome->variant));
+}
+
 bool roll_find(const Roll *roll, const char *item, size_t *index, Error *error)
 {
-    for (*index = 0; roll->sorted[*index]; ++*index) {
-        const Outcome *outcome = roll->sorted[*index];
-        char *whole = string_format("%s/%s", outcome->id, outcome->variant);
-        bool found = string_equal(outcome->id, item) || string_equal(whole, item);
-        free(whole);
-        if (found)
-            return true;
+    ItemSearch search = {item};
+    for (size_t i = 0; roll->sorted[i]; i++) {
+        const Outcome *outcome = roll->sorted[i];
+        char *position = string_format("@%zu", outcome->position);
+        bool named = is_named(outcome, outcome->id, item) || is_named(outcome, position, item);
+        free(position);
+        if (named && !search.matches)
+            *index = i;
+        if (named)
+            item_consider(&search, item, outcome->position);
     }
+    if (search.matches)
+        return item_conclude(&search, "that run", SIZE_MAX, &(size_t){0}, error);
     return fail(error, "there is no search `%s`; give ID or ID/VARIANT, as --plain lists them",
                 item);
 }

@@ -2,10 +2,14 @@
 #include "tui/eval/exam.h"
 
 #include "search/base/hash.h"
+#include "search/base/map.h"
 #include "search/base/random.h"
 #include "sessions/import/value.h"
+#include "sessions/item.h"
+#include "tui/output.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void drop(Exercise *exercise)
 {
@@ -26,19 +30,33 @@ static bool sweep(Exam *exam)
 
 static bool keep_item(Exam *exam, const char *name, Error *error)
 {
-    int64_t position = -1;
-    size_t count = exam->exercises.count;
+    ItemSearch search = {name};
+    size_t position;
     VEC_EACH(exercise, &exam->exercises)
-        if (position < 0 && string_equal(exercise->id, name))
-            position = (int64_t)exercise->position;
-    if (position < 0 && !string_to_integer(name, &position))
-        position = -1;
+        item_consider(&search, exercise->id, exercise->position);
+    if (!item_conclude(&search, exam->path, exam->exercises.count, &position, error))
+        return false;
     VEC_EACH(exercise, &exam->exercises)
-        if ((int64_t)exercise->position != position)
+        if (exercise->position != position)
             drop(exercise);
-    return sweep(exam) ||
-           fail(error, "%s has no item `%s`; give an id, or a position from 0 to %zu", exam->path,
-                name, count - 1);
+    return sweep(exam);
+}
+
+static void warn_of_shared_ids(const Exam *exam)
+{
+    Map places = {0}; /* from an id to its first exercise, from 1 */
+    VEC_EACH(exercise, &exam->exercises) {
+        uint64_t key = hash_bytes(exercise->id, strlen(exercise->id));
+        uint32_t first = map_get(&places, key);
+        if (first) {
+            output_notice("%s has the id `%s` at positions %u and %zu, so ids do not tell its "
+                          "problems apart; go by position, or give --fields id=NAME",
+                          exam->path, exercise->id, first - 1, exercise->position);
+            break;
+        }
+        map_put(&places, key, (uint32_t)exercise->position + 1);
+    }
+    map_free(&places);
 }
 
 static bool keep_where(Exam *exam, Setting where, Error *error)
@@ -137,6 +155,8 @@ bool exam_choose(Exam *exam, const Invocation *invocation, uint64_t seed, const 
                  size_t bank_count, Error *error)
 {
     const BatchFlags *batch = &invocation->batch;
+    if (!invocation->item)
+        warn_of_shared_ids(exam);
     if (invocation->item && !keep_item(exam, invocation->item, error))
         return false;
     VEC_EACH(where, &batch->wheres)
