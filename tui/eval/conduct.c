@@ -46,6 +46,7 @@ static bool prepare(void *context, Task *task, Error *error)
     bool ok = sitting_prepare(conductor->evaluation, exercise_of(conductor, search),
                               variant_of(conductor, search), task, error);
     conductor->stages[search] = SEARCH_RUNNING;
+    pace_start(&conductor->pace, search);
     conductor->sittings[search] = task->owner;
     return ok;
 }
@@ -65,6 +66,7 @@ static void report(void *context, const Task *task, TaskEnd end, const State *st
     size_t search = conductor->settled;
     while (conductor->sittings[search] != task->owner)
         search++;
+    pace_stop(&conductor->pace, search);
     if (end != TASK_CUT) {
         record(conductor, sitting_result(task->owner, state, end == TASK_FAILED ? fault : NULL));
         pace_count(&conductor->pace, search, (double)state->ms / 1000);

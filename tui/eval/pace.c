@@ -10,27 +10,46 @@ enum { LOG_MS = 60000 };
 
 Pace pace_new(size_t problems, size_t variants)
 {
-    return (Pace){problems, variants, .laps = alloc_zeroed(variants, sizeof(struct Lap)),
-                  .logged = clock_ms()};
+    Pace pace = {problems, variants, .loads = alloc_zeroed(variants, sizeof(Workload)),
+                 .logged = clock_ms()};
+    for (size_t i = 0; i < variants; i++)
+        pace.loads[i].left = problems;
+    return pace;
+}
+
+void pace_start(Pace *pace, size_t search)
+{
+    VEC_PUSH(&pace->flying, (Start){search, clock_ms()});
+}
+
+void pace_stop(Pace *pace, size_t search)
+{
+    VEC_EACH(start, &pace->flying) {
+        if (start->search == search) {
+            VEC_REMOVE(&pace->flying, start);
+            return;
+        }
+    }
 }
 
 void pace_count(Pace *pace, size_t search, double seconds)
 {
+    Workload *load = &pace->loads[search % pace->variants];
     pace->done++;
-    pace->laps[search % pace->variants].count++;
-    pace->laps[search % pace->variants].seconds += seconds;
+    *load = (Workload){load->done + 1, load->left - 1, load->seconds + seconds};
 }
 
-/* Variants differ many times over in cost, so this is NAN until each has ended a search. Those in
- * flight are taken to be half done. */
-static double seconds_left(const Pace *pace, size_t searching)
+static double seconds_left(const Pace *pace)
 {
-    double work = 0, left = (double)(pace->problems * pace->variants - pace->done);
-    for (const struct Lap *lap = pace->laps; lap < pace->laps + pace->variants; lap++)
-        work += lap->count
-                    ? lap->seconds / (double)lap->count * (double)(pace->problems - lap->count)
-                    : NAN;
-    return searching ? work * (1 - (double)searching / 2 / left) / (double)searching : NAN;
+    VEC(Underway) searches = {0};
+    VEC_EACH(start, &pace->flying)
+        VEC_PUSH(&searches, (Underway){start->search % pace->variants,
+                                       (double)(clock_ms() - start->ms) / 1000});
+    double seconds =
+        searches.count ? forecast_seconds(pace->loads, pace->variants, searches.at, searches.count)
+                       : NAN;
+    VEC_FREE(&searches);
+    return seconds;
 }
 
 static void add_time_left(Text *line, double seconds)
@@ -49,7 +68,7 @@ void pace_show(Pace *pace, const FleetStatus *status)
     text_addf(&line, "%zu of %zu searches", pace->done, pace->problems * pace->variants);
     if (status->tokens)
         text_addf(&line, ", %" PRId64 " tokens", status->tokens);
-    add_time_left(&line, seconds_left(pace, status->searching));
+    add_time_left(&line, seconds_left(pace));
     if (isatty(STDERR_FILENO)) {
         meter_show(&pace->meter, "evaluating", "%s", line.data);
     } else if (clock_ms() - pace->logged >= LOG_MS) {
@@ -62,5 +81,6 @@ void pace_show(Pace *pace, const FleetStatus *status)
 void pace_end(Pace *pace)
 {
     meter_end(&pace->meter);
-    free(pace->laps);
+    free(pace->loads);
+    VEC_FREE(&pace->flying);
 }

@@ -2,14 +2,18 @@
 #pragma once
 
 #include "search/batch/eval/fleet.h"
+#include "search/batch/eval/forecast.h"
 #include "tui/output.h"
 
 typedef struct {
+    size_t search;
+    int64_t ms; /* by the clock */
+} Start;
+
+typedef struct {
     size_t problems, variants, done;
-    struct Lap {
-        size_t count;
-        double seconds;
-    } * laps; /* the searches that each variant has done */
+    Workload *loads; /* for each variant */
+    VEC(Start) flying;
     Meter meter;
     int64_t logged;
 } Pace;
@@ -17,6 +21,8 @@ typedef struct {
 Pace pace_new(size_t problems, size_t variants);
 
 /* Searches are numbered problem by problem. */
+void pace_start(Pace *pace, size_t search);
+void pace_stop(Pace *pace, size_t search); /* done or not */
 void pace_count(Pace *pace, size_t search, double seconds);
 
 /* On a terminal it is redrawn, and elsewhere logged now and then. */
