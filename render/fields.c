@@ -80,6 +80,7 @@ void fields_node(cJSON *json, const State *state, NodeId id)
     json_add_integer(json, "depth", node->depth);
     json_add_integer(json, "samples", node->samples);
     json_add_string(json, "author", id == NODE_ROOT ? NULL : author_names[node->author]);
+    json_add_string(json, "model", ledger_model(&state->ledger, node->call));
     json_add_string(json, "action", id == NODE_ROOT ? NULL : action_names[node->action]);
     cJSON_AddNumberToObject(json, "loss", priority_loss(&state->tree, id));
     json_add_string(json, "label", node->label ? label_names[node->label] : NULL);

@@ -143,6 +143,19 @@ static void add_cues(Page *page, const State *state, const Node *node)
     }
 }
 
+/* The brief form names it only where it tells steps apart. */
+static void add_model(Page *page, const State *state, const Node *node, Size size)
+{
+    const char *model = ledger_model(&state->ledger, node->call);
+    bool shown = size == FULL;
+    for (size_t i = 0; model && !shown && i < state->ledger.calls.count; i++) {
+        const Call *call = &state->ledger.calls.at[i];
+        shown = call->role == ROLE_POLICY && !string_equal(call->model, model);
+    }
+    if (model && shown)
+        page_addf(page, STYLE_DIM, "written by %s\n", model);
+}
+
 void report_influences(Page *page, const State *state, NodeId id)
 {
     add_notes(page, state, tree_node(&state->tree, id), FULL);
@@ -166,6 +179,7 @@ void report_node(Page *page, const State *state, NodeId id, bool raw, Size size)
     page_add_node_text(page, STYLE_STRONG, state, id, raw, false);
     page_add(page, STYLE_PLAIN, size == FULL ? "\n\n" : "\n");
     add_standing(page, state, id);
+    add_model(page, state, node, size);
     if (size == FULL)
         add_figures(page, state, id);
     report_annex(page, state, id, size);

@@ -210,7 +210,7 @@ static void take_message(App *app, Message *message)
     }
 }
 
-static void receive(App *app)
+void app_listen(App *app)
 {
     size_t count;
     Message *messages = engine_receive(app->engine, &count);
@@ -268,9 +268,11 @@ static void follow(App *app)
 void app_pump(App *app)
 {
     if (app->engine)
-        receive(app);
-    if (!app->asked)
+        app_listen(app);
+    if (!app->asked) {
         travel_settle(app, !app->refused);
+        seating_tidy(app);
+    }
     if (app->follower && app->followed_news)
         follow(app);
     while (!app->asked && !app->quitting) {
@@ -312,7 +314,7 @@ bool app_stop_engine(App *app, Error *error)
         return true;
     bool stored = engine_stop(app->engine, error);
     app->asked = false;
-    receive(app);
+    app_listen(app);
     engine_free(app->engine);
     app->engine = NULL;
     app->unheeded = 0;
@@ -342,6 +344,7 @@ int app_close(App *app)
     result_free(&app->said);
     follower_close(app->follower);
     session_close(app->session, app->changed);
+    seating_free(&app->seating);
     models_close(&app->models);
     library_free(app->library);
     orders_free(&app->keys);

@@ -16,6 +16,7 @@
 #include "tui/drafting.h"
 #include "tui/models.h"
 #include "tui/orders.h"
+#include "tui/seating.h"
 #include "tui/teach/lecture.h"
 
 #include <poll.h>
@@ -29,6 +30,8 @@ typedef struct {
     void (*open_prompt)(App *app, const char *text);
     /* If not NULL, gives the terminal up to another program, or takes it back. */
     void (*lend_terminal)(App *app, bool away);
+    /* If not NULL, shows what a slow command is doing. Returns false if the user gives up. */
+    bool (*show_wait)(App *app, const char *what);
 } Front;
 
 /* The session that a fork came from, until it is sure that the fork is wanted. */
@@ -55,6 +58,7 @@ struct App {
     Arena arena;
     Session *session; /* NULL if nothing is stored at all */
     Models models;
+    Seating seating;
     Engine *engine; /* NULL where the bank is open alone */
     Banking banking;
     Library *library;   /* what retrieval searches, or NULL */
@@ -93,6 +97,9 @@ struct App {
 
 /* Takes in what the engine has sent, and runs the commands whose turn has come. It never waits. */
 void app_pump(App *app);
+
+/* Only takes in what the engine has sent, for a command that is slow. */
+void app_listen(App *app);
 
 /* Sleeps until the engine, a followed file, a signal or `input` has news, or the time is up. With
  * no timeout it uses no CPU. Returns whether anything woke it. */

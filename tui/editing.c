@@ -68,6 +68,8 @@ static void offer_first_word(const char *command)
 {
     for (size_t i = 0; string_equal(command, "set") && i < OPTION_COUNT; i++)
         offer(option_table[i].name);
+    for (Seat seat = 0; string_equal(command, "set") && seat < SEAT_COUNT; seat++)
+        offer(preference_of_seat(seat));
     for (size_t i = 0; string_equal(command, "template") && i < TEMPLATE_COUNT; i++)
         offer(template_table[i].name);
     for (size_t i = 0; string_equal(command, "export") && i < EXPORTER_COUNT; i++)
@@ -109,7 +111,8 @@ static bool offer_after(char *before)
         offer_values(last);
     else if (!*last)
         offer_first_word(name);
-    return !string_starts(kind, "FILE");
+    return !string_starts(kind, "FILE") &&
+           !(string_equal(name, "set") && preference_seat(last) < SEAT_COUNT);
 }
 
 static char *next_offer(const char *typed, int again)

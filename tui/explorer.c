@@ -198,9 +198,26 @@ static void lend_terminal(App *app, bool away)
         terminal_measure(&app->view.width, &app->view.height);
 }
 
+/* Keys that are pressed meanwhile wait their turn. */
+static bool show_wait(App *app, const char *what)
+{
+    View *view = &app->view;
+    Signals signals = signals_take();
+    if (signals.only_interrupt)
+        signals_forgive();
+    terminal_heed(signals, &view->width, &view->height);
+    clear_message(view);
+    page_addf(&view->message, STYLE_ACTIVE, "%s…  ", what);
+    page_add(&view->message, STYLE_KEY, "Ctrl-C");
+    page_add(&view->message, STYLE_PLAIN, " gives up.");
+    draw(app);
+    clear_message(view);
+    return !signals.ending;
+}
+
 static void begin(App *app)
 {
-    static const Front front = {present, observe, prompt_open, lend_terminal};
+    static const Front front = {present, observe, prompt_open, lend_terminal, show_wait};
     app->front = &front;
     app->attended = true;
     prompt_begin(app);

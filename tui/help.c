@@ -1,7 +1,7 @@
 #include "tui/help.h"
 
 #include "search/engine/catalog.h"
-#include "tui/preferences.h"
+#include "tui/seating.h"
 
 #include <string.h>
 
@@ -63,6 +63,13 @@ void help_all(Page *page, const KeyMap *keymap, const View *view)
         "or . in the Memory view. `help set` lists the options.\n");
 }
 
+static void add_preferences(Page *page, bool live)
+{
+    for (size_t i = 0; i < PREFERENCE_COUNT; i++)
+        if (seating_takes(preference_table[i].name) == live)
+            add_row(page, TERM_WIDTH, preference_table[i].name, "", preference_table[i].help);
+}
+
 static void add_options(Page *page)
 {
     page_add(page, STYLE_TITLE, "\nOptions\n");
@@ -80,9 +87,10 @@ static void add_options(Page *page)
     page_add(page, STYLE_TITLE, "\nScorers\n");
     for (size_t i = 0; i < SCORER_COUNT; i++)
         add_row(page, TERM_WIDTH, scorer_table[i]->name, "", scorer_table[i]->help);
+    page_add(page, STYLE_TITLE, "\nModels, as NAME, NAME@URL, FILE.gguf or hf:REPO\n");
+    add_preferences(page, true);
     page_add(page, STYLE_TITLE, "\nOnly in the config file, or by --set\n");
-    for (size_t i = 0; i < PREFERENCE_COUNT; i++)
-        add_row(page, TERM_WIDTH, preference_table[i].name, "", preference_table[i].help);
+    add_preferences(page, false);
 }
 
 static void add_conditions(Page *page)

@@ -1,7 +1,7 @@
 #include "tui/models.h"
 
 #include "search/llm/local.h"
-#include "tui/output.h"
+#include "tui/command.h"
 #include "tui/signals.h"
 
 #include <string.h>
@@ -49,21 +49,29 @@ bool models_require(const Preferences *preferences, Error *error)
                 model ? "that model needs a server." : "this problem needs a model.");
 }
 
-static bool report_progress(void *context, const char *what, int64_t done, int64_t total)
+void models_show_progress(Meter *meter, const char *what, int64_t done, int64_t total)
 {
-    Meter *meter = context;
     if (total)
         meter_show(meter, what, "%d%% of %d MB", (int)(done * 100 / total), (int)(total / 1000000));
     else
         meter_show(meter, what, "%d s", meter_seconds(meter));
+}
+
+static bool report_progress(void *context, const char *what, int64_t done, int64_t total)
+{
+    models_show_progress(context, what, done, total);
     return !signals_take().ending;
 }
 
-static Endpoint *open_local(LocalServer **server, const char *model, LocalSize size, Error *error)
+static Endpoint *open_local(LocalServer **server, const char *model, LocalSize size,
+                            const Progress *progress, Error *error)
 {
     Meter meter = {0};
-    *server = local_start(model, size, &(Progress){report_progress, &meter}, error);
+    Progress metered = {report_progress, &meter};
+    char *path = command_path(model);
+    *server = local_start(path, size, progress ? progress : &metered, error);
     meter_end(&meter);
+    free(path);
     return *server ? endpoint_local(*server) : NULL;
 }
 
@@ -85,12 +93,6 @@ static const char *key_for(const Preferences *preferences, const char *key_varia
         return NULL;
     const char *name = preferences->key_variables[ROLE_POLICY];
     return variable(name ? name : "OPENAI_API_KEY");
-}
-
-/* In NAME@URL or @URL. A name may hold an @ of its own, so the one before the scheme counts. */
-static const char *find_at(const char *given)
-{
-    return strstr(given, "@http");
 }
 
 /* `at` is where `given` names its server, or NULL for the main one. */
@@ -119,11 +121,13 @@ static bool open_seat(Models *models, const Preferences *preferences, Seat seat,
                       const Options *options, Error *error)
 {
     const char *given = preferences->models[seat];
-    const char *at = given && seat != ROLE_POLICY ? find_at(given) : NULL;
-    bool local = seat == ROLE_POLICY ? is_local(preferences) : !at && local_names_model(given);
+    const char *at = given ? preference_find_at(given) : NULL;
+    bool is_main = seat == ROLE_POLICY;
+    bool local = is_main ? is_local(preferences) : !at && local_names_model(given);
+    const char *key_variable = is_main ? NULL : preferences->key_variables[seat];
     models->endpoints[seat] =
-        local ? open_local(&models->servers[seat], given, size_for_chat(options), error)
-              : open_remote(preferences, given, at, preferences->key_variables[seat], error);
+        local ? open_local(&models->servers[seat], given, size_for_chat(options), NULL, error)
+              : open_remote(preferences, given, at, key_variable, error);
     return models->endpoints[seat] != NULL;
 }
 
@@ -134,11 +138,17 @@ static const Seat stand_ins[SEAT_COUNT] = {
     [ROLE_VERIFIER] = ROLE_POLICY,
 };
 
+Seat models_source(const char *const given[SEAT_COUNT], Seat seat)
+{
+    while (seat != ROLE_POLICY && !given[seat])
+        seat = stand_ins[seat];
+    return seat;
+}
+
 /* The first of the seats that share this one's model. */
 static Seat holder_of(const Preferences *preferences, Seat seat)
 {
-    while (seat != ROLE_POLICY && !preferences->models[seat])
-        seat = stand_ins[seat];
+    seat = models_source(preferences->models, seat);
     Seat first = 0;
     while (!string_equal(preferences->models[first], preferences->models[seat]))
         first++;
@@ -184,12 +194,57 @@ bool models_open_embedder(Models *models, const Preferences *preferences, const 
     const char *given = preferences->embedder;
     if (!given || models->embedder)
         return true;
-    const char *at = find_at(given);
+    const char *at = preference_find_at(given);
     models->embedder =
         !at && local_names_model(given)
-            ? open_local(&models->embedder_server, given, size_for_embedding, error)
+            ? open_local(&models->embedder_server, given, size_for_embedding, NULL, error)
             : open_remote(preferences, given, at, preferences->embedder_key_variable, error);
     return models->embedder != NULL;
+}
+
+/* A key stays with the server that it was given for, whichever seat that was. */
+static const char *key_variable_of(const Preferences *preferences, Seat seat, const char *url)
+{
+    for (Seat i = 0; i < SEAT_COUNT; i++) {
+        Seat other = (seat + i) % SEAT_COUNT;
+        const char *given = preferences->models[other];
+        const char *at = given && other != ROLE_POLICY ? preference_find_at(given) : NULL;
+        bool is_main = string_equal(url, main_url(preferences));
+        if (preferences->key_variables[other] &&
+            (at && !is_main ? string_equal(at + 1, url) : !at && is_main && other == seat))
+            return preferences->key_variables[other];
+    }
+    return NULL;
+}
+
+bool guest_is_local(const char *given)
+{
+    return !preference_find_at(given) && local_names_model(given);
+}
+
+bool guest_open(Guest *guest, const Preferences *preferences, const Invitation *invitation,
+                Error *error)
+{
+    const char *given = invitation->given, *at = preference_find_at(given);
+    Preferences servers = *preferences;
+    servers.models[ROLE_POLICY] = NULL; /* a local one would hide $OPENAI_BASE_URL */
+    const char *key_variable =
+        invitation->key_variable
+            ? invitation->key_variable
+            : key_variable_of(&servers, invitation->seat, at ? at + 1 : main_url(&servers));
+    *guest = (Guest){0};
+    guest->endpoint = guest_is_local(given)
+                          ? open_local(&guest->server, given, size_for_chat(invitation->options),
+                                       invitation->progress, error)
+                          : open_remote(&servers, given, at, key_variable, error);
+    return guest->endpoint != NULL;
+}
+
+void guest_close(Guest *guest)
+{
+    endpoint_free(guest->endpoint);
+    local_stop(guest->server);
+    *guest = (Guest){0};
 }
 
 void models_close(Models *models)

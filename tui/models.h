@@ -3,6 +3,8 @@
 
 #include "search/core/options.h"
 #include "search/llm/endpoint.h"
+#include "search/llm/progress.h"
+#include "tui/output.h"
 #include "tui/preferences.h"
 
 /* Seats that share a model share its endpoint. All zeros is no model at all. */
@@ -36,3 +38,30 @@ bool models_open_embedder(Models *models, const Preferences *preferences, const 
                           Error *error);
 
 void models_close(Models *models);
+
+/* The seat whose model this one has: itself if it is given one, or else its stand-in's. */
+Seat models_source(const char *const given[SEAT_COUNT], Seat seat);
+
+/* Shows a Progress's report on standard error. */
+void models_show_progress(Meter *meter, const char *what, int64_t done, int64_t total);
+
+/* A model that takes a seat from the one that the preferences name: in a live search, or for one
+ * variant of an evaluation. */
+typedef struct {
+    Endpoint *endpoint;
+    LocalServer *server; /* or NULL */
+} Guest;
+
+typedef struct {
+    Seat seat;
+    const char *given; /* NAME on the main server, NAME@URL, FILE.gguf or hf:REPO */
+    const Options *options;
+    const char
+        *key_variable; /* NULL for the key that the preferences have for its server, if any */
+    const Progress *progress; /* NULL for standard error */
+} Invitation;
+
+bool guest_is_local(const char *given);
+bool guest_open(Guest *guest, const Preferences *preferences, const Invitation *invitation,
+                Error *error);
+void guest_close(Guest *guest);

@@ -47,6 +47,37 @@ const Preference *preference_find(const char *name)
     return NULL;
 }
 
+static Seat seat_within(const char *name, size_t array)
+{
+    const Preference *preference = preference_find(name);
+    if (!preference || preference->offset < array)
+        return SEAT_COUNT;
+    return (Seat)MIN_OF((preference->offset - array) / sizeof(const char *), SEAT_COUNT);
+}
+
+Seat preference_seat(const char *name)
+{
+    return seat_within(name, AT(models));
+}
+
+Seat preference_key_seat(const char *name)
+{
+    return seat_within(name, AT(key_variables));
+}
+
+const char *preference_of_seat(Seat seat)
+{
+    const Preference *preference = preference_table;
+    while (preference_seat(preference->name) != seat)
+        preference++;
+    return preference->name;
+}
+
+const char *preference_find_at(const char *given)
+{
+    return strstr(given, "@http");
+}
+
 bool preferences_set(Preferences *preferences, const char *name, const char *value, Error *error)
 {
     size_t offset = preference_find(name)->offset;
@@ -55,6 +86,8 @@ bool preferences_set(Preferences *preferences, const char *name, const char *val
         return fail(error, "%s must be off or on, not `%s`", name, value);
     if (!*value)
         return fail(error, "%s needs a value", name);
+    if (offset == AT(models[ROLE_POLICY]) && !preferences->url && preference_find_at(value))
+        preferences->url = preference_find_at(value) + 1;
     if (offset == AT(ascii))
         preferences->ascii = on;
     else

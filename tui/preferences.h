@@ -30,7 +30,17 @@ extern const Preference preference_table[PREFERENCE_COUNT];
 
 const Preference *preference_find(const char *name); /* or NULL */
 
-/* `value` must outlive `preferences`. */
+/* The seat whose model, or whose key's variable, the preference of that name is; or SEAT_COUNT. */
+Seat preference_seat(const char *name);
+Seat preference_key_seat(const char *name);
+const char *preference_of_seat(Seat seat);
+
+/* The @ of a model given as NAME@URL or @URL; or NULL. A name may hold an @ of its own, so the one
+ * before the scheme counts. */
+const char *preference_find_at(const char *given);
+
+/* `value` must outlive `preferences`. The main model's URL is the `url`, unless there is another.
+ */
 bool preferences_set(Preferences *preferences, const char *name, const char *value, Error *error);
 
 /* Takes the models out of a list such as "arith,pooling=NAME@URL", and leaves the bare names, which

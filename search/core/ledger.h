@@ -40,6 +40,12 @@ static inline const Call *ledger_call(const Ledger *ledger, CallId id)
     return &ledger->calls.at[id - 1];
 }
 
+/* The model that a call went to; NULL for call 0, which is none. */
+static inline const char *ledger_model(const Ledger *ledger, CallId id)
+{
+    return id ? ledger_call(ledger, id)->model : NULL;
+}
+
 bool ledger_was_cued(const Ledger *ledger, CallId call, EntryId entry);
 void ledger_free(Ledger *ledger);
 

@@ -111,3 +111,18 @@ Options options_for(const Domain *domain, const SettingList *list)
         options_set(&options, setting->name, setting->value, &never);
     return options;
 }
+
+bool options_use_seat(const Options *options, const Domain *domain, Seat seat)
+{
+    Scorers scorers;
+    Error never;
+    if (!domain->ask)
+        return false;
+    scorers_parse(options->prm, domain, &scorers, &never);
+    for (size_t i = 0; i < scorers.count; i++)
+        if (scorers.at[i]->ask && scorers.at[i]->seat == seat)
+            return true;
+    if (seat == ROLE_MEMORY)
+        return options->heuristics || options->fallacies || options->contrast;
+    return seat == ROLE_POLICY || (seat == ROLE_VERIFIER && options->choose == CHOOSE_VERIFIED);
+}

@@ -20,3 +20,6 @@ bool settings_add_word(SettingList *list, const Domain *domain, Setting setting,
 
 /* The options of a new search in `domain`: its defaults, then `list`, which has been checked. */
 Options options_for(const Domain *domain, const SettingList *list);
+
+/* Whether a search with these options would ever ask the model at that seat. */
+bool options_use_seat(const Options *options, const Domain *domain, Seat seat);

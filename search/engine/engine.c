@@ -105,6 +105,7 @@ static bool obey(Engine *engine, const Command *command, Text *report, Error *er
         [COMMAND_QUIT] = halt,
         [COMMAND_SPEED] = set_speed,
         [COMMAND_MOVE] = jobs_move,
+        [COMMAND_SEAT] = jobs_move,
         [COMMAND_GRAFT] = grafting_obey,
         [COMMAND_BREAK] = breaks_obey,
         [COMMAND_UNBREAK] = breaks_obey,

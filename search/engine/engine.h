@@ -55,6 +55,7 @@ typedef enum {
     COMMAND_GRAFT,   /* `grafts`; `text` is the gold answer, if there is one */
     COMMAND_BANK,    /* `cards` have changed there; one with a number is that entry, just kept */
     COMMAND_MOVE,    /* to `endpoints`, which last as the setup's do; open calls are made again */
+    COMMAND_SEAT,    /* the same, but an open call ends where it began, unless it fails there */
 
     /* Edits. */
     COMMAND_PRUNE,

@@ -49,13 +49,9 @@ NodeId expand_add(Engine *engine, const Job *job, NodeId parent, const Step *ste
 
 static Question question_of(const Engine *engine, const Job *job)
 {
-    return (Question){&engine->state,
-                      job->node,
-                      "",
-                      endpoint_can_prefill(engine->setup.endpoints[ROLE_POLICY]),
-                      job->action,
-                      job->draft,
-                      &job->passages};
+    return (Question){
+        &engine->state, job->node,     "", endpoint_can_prefill(job->endpoint), job->action,
+        job->draft,     &job->passages};
 }
 
 static void word_request(Engine *engine, Job *job, bool tight, ChatRequest *request)

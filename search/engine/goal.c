@@ -58,8 +58,9 @@ bool goal_set(Engine *engine, const Command *command, Error *error)
     if (!check_target(engine, command, error))
         return false;
     if (lacks_a_model(engine, command))
-        return fail(error, "that needs a model: open this again with --url URL, "
-                           "--model FILE.gguf or --model hf:REPO");
+        return fail(error,
+                    "that needs a model: `set model FILE.gguf`, hf:REPO or NAME@URL; or open "
+                    "this again with --url URL");
     if (command->type != COMMAND_RATE && !engine->setup.corpus.search &&
         action_is_on(&engine->state.options, ACTION_RETRIEVE))
         return fail(error, "retrieval needs passages: open this again with --corpus PATH");

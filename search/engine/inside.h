@@ -79,6 +79,7 @@ struct Job {
     EntryList offered; /* by the bank, for that prompt */
     uint64_t ticket;   /* of a question for the bank; 0 while it waits */
     CallId call;
+    Endpoint *endpoint; /* that its call was worded for; the seat may have had another since */
     Transfer *transfer; /* NULL while it waits */
     int reserved;       /* the tokens that it may yet generate */
 };

@@ -16,6 +16,11 @@ static Endpoint *endpoint_of(const Job *job)
     return job->engine->setup.endpoints[seat_of(job)];
 }
 
+static bool is_outdated(const Job *job)
+{
+    return job->endpoint != endpoint_of(job);
+}
+
 ClientLimits engine_client_limits(const Options *options)
 {
     return (ClientLimits){(int)options->timeout, (int)options->retries,
@@ -106,7 +111,10 @@ static bool on_grew(void *context, const ChatReply *so_far)
 static void on_retrying(void *context, const ChatReply *failed)
 {
     record_reply(context, REPLY_RETRIED, failed);
-    stream(context, "(retrying) ", failed->error.message, 0);
+    if (is_outdated(context))
+        recall(context);
+    else
+        stream(context, "(retrying) ", failed->error.message, 0);
 }
 
 /* No other role's server can be done without, so only the verifier's fault has another way on. */
@@ -126,6 +134,8 @@ static void on_done(void *context, const ChatReply *reply)
     bool failed = reply->outcome == CHAT_FAILED || reply->outcome == CHAT_REFUSED;
     job->transfer = NULL;
     record_reply(job, failed ? REPLY_FAILED : REPLY_DONE, reply);
+    if (failed && is_outdated(job))
+        return;
     if (reply->outcome == CHAT_FAILED) {
         emit(job->engine, (Event){EVENT_ERROR, .node = job->node, .call = job->call,
                                   .name = "server", .reason = reply->error.message});
@@ -194,7 +204,7 @@ static Flight in_flight(const Engine *engine, const Endpoint *endpoint)
         if (!(*job)->transfer)
             continue;
         flight.calls++;
-        flight.on_endpoint += endpoint_of(*job) == endpoint;
+        flight.on_endpoint += (*job)->endpoint == endpoint;
         flight.reserved += (*job)->reserved;
     }
     return flight;
@@ -208,6 +218,7 @@ static bool launch(Job *job, Flight flight)
     const Options *options = &engine->state.options;
     ChatRequest request = {0};
     Error error;
+    job->endpoint = endpoint_of(job);
     job->type->ask(engine, job, &request);
     request.seed = job->seed;
     request.max_tokens += request.think ? (int)options->think_tokens : 0;
@@ -270,7 +281,12 @@ void jobs_recall(Engine *engine)
 
 bool jobs_move(Engine *engine, const Command *command, Text *report, Error *error)
 {
-    jobs_recall(engine);
+    if (command->type == COMMAND_MOVE)
+        jobs_recall(engine);
+    if (engine->meeting) {
+        client_cancel(engine->client, engine->meeting);
+        on_met(engine, &(ChatReply){.outcome = CHAT_STOPPED});
+    }
     for (Seat seat = 0; seat < SEAT_COUNT; seat++)
         engine->setup.endpoints[seat] = command->endpoints[seat];
     return true;

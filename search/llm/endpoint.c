@@ -196,6 +196,11 @@ const char *endpoint_place(const Endpoint *endpoint)
     return endpoint->place;
 }
 
+uint64_t endpoint_digest(const Endpoint *endpoint)
+{
+    return endpoint->local ? local_digest(endpoint->local) : 0;
+}
+
 bool endpoint_is_met(const Endpoint *endpoint)
 {
     return endpoint->met;

@@ -27,6 +27,9 @@ void endpoint_free(Endpoint *endpoint);
 /* For messages: the URL without any credentials, or "llama-server". */
 const char *endpoint_place(const Endpoint *endpoint);
 
+/* The local_digest() of a model that prism serves; 0 for any other, and for a copy. */
+uint64_t endpoint_digest(const Endpoint *endpoint);
+
 /* The rest is known once the endpoint has been met: see client_meet(). */
 bool endpoint_is_met(const Endpoint *endpoint);
 const char *endpoint_model(const Endpoint *endpoint);

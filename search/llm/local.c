@@ -1,5 +1,6 @@
 #include "search/llm/local.h"
 
+#include "search/base/hash.h"
 #include "search/base/path.h"
 #include "search/base/utf8.h"
 #include "search/llm/http.h"
@@ -7,6 +8,7 @@
 #include "search/llm/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,11 +16,15 @@
 #include <unistd.h>
 
 #define HUB_PREFIX "hf:"
+#define NAMELESS "model.gguf"
 
 enum { LOG_TAIL_BYTES = 16384, LOG_LINE_BYTES = 160, HEALTH_TIMEOUT_MS = 250 };
+enum { DIGEST_BLOCKS = 1024, DIGEST_BLOCK_BYTES = 512 };
 
 struct LocalServer {
     char *program, *model;
+    char *alias; /* or NULL, to be known by the file's name */
+    uint64_t digest;
     LocalSize size;
     Process process;
     int launches;
@@ -62,13 +68,54 @@ static bool check_file(const char *model, Error *error)
     return fail(error, "cannot read the model %s: %s", model, strerror(errno));
 }
 
+/* Reading all of a large model would take as long as loading it. */
+static uint64_t digest_of(const char *path)
+{
+    struct stat about;
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return 0;
+    off_t size = fstat(fd, &about) == 0 ? about.st_size : 0;
+    uint64_t digest = (uint64_t)size;
+    for (off_t i = 0; i < DIGEST_BLOCKS; i++) {
+        char block[DIGEST_BLOCK_BYTES];
+        ssize_t count = pread(fd, block, sizeof block, size * i / DIGEST_BLOCKS);
+        digest = hash_mix(digest, hash_bytes(block, (size_t)MAX_OF(count, 0)));
+    }
+    close(fd);
+    return digest;
+}
+
+uint64_t local_digest(const LocalServer *server)
+{
+    return server->digest;
+}
+
+/* Every model.gguf would look like every other, so one goes by its folder too. */
+static char *alias_of(const char *path)
+{
+    char *whole = string_equal(basename(path), NAMELESS) ? realpath(path, NULL) : NULL;
+    if (!whole)
+        return NULL;
+    const char *start = strrchr(whole, '/');
+    while (start > whole && start[-1] != '/')
+        start--;
+    char *alias = alloc_string(start);
+    free(whole);
+    return alias;
+}
+
 static bool find_model(LocalServer *server, const char *model, const Progress *progress,
                        Error *error)
 {
     server->model = string_starts(model, HUB_PREFIX)
                         ? hub_fetch(model + strlen(HUB_PREFIX), progress, error)
                         : alloc_string(model);
-    return server->model;
+    if (!server->model)
+        return false;
+    server->alias = alias_of(server->model);
+    server->digest = digest_of(server->model);
+    return true;
 }
 
 static bool launch(LocalServer *server, Error *error)
@@ -77,11 +124,30 @@ static bool launch(LocalServer *server, Error *error)
     int slots = MAX_OF(server->size.slots, 1);
     char *parallel = string_format("%d", slots);
     char *context = string_format("%lld", (long long)slots * server->size.context);
-    const char *argv[] = {server->program, "--model", server->model, "--host", local_socket(server),
-                          "--parallel", parallel, "--ctx-size", context, "--no-webui",
-                          /* A text is embedded in one pass, so it must fit in one batch. */
-                          server->size.embeds ? "--embeddings" : NULL, "--ubatch-size", context,
+    const char *argv[] = {server->program,
+                          "--model",
+                          server->model,
+                          "--host",
+                          local_socket(server),
+                          "--parallel",
+                          parallel,
+                          "--ctx-size",
+                          context,
+                          "--no-webui",
+                          NULL,
+                          NULL,
+                          NULL,
                           NULL};
+    const char **more = argv + COUNT_OF(argv) - 4;
+    if (server->size.embeds) {
+        /* A text is embedded in one pass, so it must fit in one batch. */
+        more[0] = "--embeddings";
+        more[1] = "--ubatch-size";
+        more[2] = context;
+    } else if (server->alias) {
+        more[0] = "--alias";
+        more[1] = server->alias;
+    }
     bool ok = process_launch(&server->process, argv, error);
     server->launches += ok;
     free(parallel);
@@ -176,7 +242,7 @@ static bool is_healthy(const LocalServer *server)
 
 static bool await_loading(LocalServer *server, const Progress *progress, Error *error)
 {
-    const char *name = basename(server->model);
+    const char *name = server->alias ? server->alias : basename(server->model);
     char *what = string_format("loading %s", name);
     bool ok;
     while ((ok = progress_report(progress, what, 0, 0, error)) && !is_healthy(server)) {
@@ -208,5 +274,6 @@ void local_stop(LocalServer *server)
     process_close(&server->process);
     free(server->program);
     free(server->model);
+    free(server->alias);
     free(server);
 }

@@ -19,6 +19,9 @@ LocalServer *local_start(const char *model, LocalSize size, const Progress *prog
 
 void local_stop(LocalServer *server);
 
+/* Stands for the contents of the model's file, of which it has read a thousand samples. */
+uint64_t local_digest(const LocalServer *server);
+
 /* The rest is for the client, and for one thread at a time. */
 
 const char *local_socket(const LocalServer *server);

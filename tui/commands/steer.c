@@ -96,6 +96,11 @@ static void show_option(const App *app, const Option *option, Result *result)
 
 static bool run_set(App *app, const Args *args, Result *result, Error *error)
 {
+    if (args->word && seating_takes(args->word))
+        return seating_set(app, args->word, args->rest, result, error);
+    if (string_equal(args->word, "url"))
+        return fail(error,
+                    "url is chosen at the start; `set model NAME@URL` goes to another server");
     if (args->word && preference_find(args->word))
         return fail(error, "%s is chosen at the start, on the command line or in %s", args->word,
                     app->config.path);
@@ -146,8 +151,8 @@ const CommandRow steer_commands[] = {
      run_edit},
     {"score", "NODE [VALUE]",
      "give it your own score; with no value, run the scorers on the way to it", run_score},
-    {"set", "[KEY] [VALUE]", "change an option; with no value, show it; with no key, show all",
-     run_set},
+    {"set", "[KEY] [VALUE]",
+     "change an option or a model; with no value, show it; with no key, all", run_set},
     {"undo", "", "take back your last change; the search done since stays", run_undo,
      .alone = true},
     {"redo", "", "make again the change that you last undid", run_redo, .alone = true},
