@@ -1,11 +1,13 @@
 #include "sessions/run_folder.h"
 
+#include "search/base/hash.h"
 #include "search/base/path.h"
 #include "sessions/lines.h"
 #include "sessions/textfile.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -13,6 +15,8 @@
 
 #define PLAN_FILE "run.json"
 #define RESULTS_FILE "results.jsonl"
+
+enum { MOST_NAME_BYTES = 200 };
 
 struct RunFolder {
     char *path, *results_path;
@@ -32,14 +36,20 @@ bool run_folder_exists(const char *path)
     return holds(path, PLAN_FILE);
 }
 
+/* A name that loses anything but its colons gains a hash, so that no two share their sessions. */
 char *run_folder_session(const char *path, const char *variant, size_t position)
 {
     Text file = {0};
+    size_t length = strlen(variant);
+    bool spoilt = length > MOST_NAME_BYTES;
     text_addf(&file, "%s%ssessions/", path, string_ends(path, "/") ? "" : "/");
-    for (const char *at = variant; *at; at++) {
+    for (const char *at = variant; at < variant + MIN_OF(length, MOST_NAME_BYTES); at++) {
         bool safe = is_letter(*at) || is_digit(*at) || (at > variant && strchr("=+-.", *at));
         text_add_bytes(&file, safe ? at : "_", 1);
+        spoilt |= !safe && !strchr(":@", *at);
     }
+    if (spoilt)
+        text_addf(&file, "-%08" PRIx32, (uint32_t)hash_bytes(variant, length));
     text_addf(&file, "/%zu.jsonl", position);
     return text_take(&file);
 }

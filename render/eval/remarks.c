@@ -8,6 +8,11 @@
 
 enum { ANSWER_BYTES = 40, MOST_SHARDS_NAMED = 12 };
 
+static const char *model_of(const Entrant *entrant)
+{
+    return json_string(entrant->settings, "model");
+}
+
 void add_heading(Text *text, const Scoreboard *board)
 {
     const Plan *plan = board->plan;
@@ -16,8 +21,14 @@ void add_heading(Text *text, const Scoreboard *board)
         count = MAX_OF(count, entrant->positions.count);
     text_addf(text, "%s: %zu %s%s", plan->title, count, board->repairs ? "trace" : "problem",
               plural(count));
-    const char *model = json_string(plan->entrants.at[0].settings, "model");
-    text_addf(text, "%s%s\n", model ? ", " : "", model ? model : "");
+    VEC_EACH(entrant, &plan->entrants) {
+        const Entrant *first = plan->entrants.at;
+        while (!string_equal(model_of(first), model_of(entrant)))
+            first++;
+        if (first == entrant && model_of(entrant))
+            text_addf(text, ", %s", model_of(entrant));
+    }
+    text_add_char(text, '\n');
 }
 
 static void add_cost(Text *text, const Comparison *comparison)

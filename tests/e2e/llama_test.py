@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -30,6 +31,48 @@ class RealModel(PrismTest):
     def assert_nothing_is_left(self):
         until(lambda: not self.helpers(), "a process is left")
         until(lambda: not any((self.home / "tmp").iterdir()), "the socket's folder is left")
+
+    def tuned(self):
+        """The same weights, where training would leave its own."""
+        path = self.home / "tuned/model.gguf"
+        path.parent.mkdir()
+        shutil.copy(self.flags[1], path)
+        return path
+
+    def test_a_switch_stops_the_old_server_and_keeps_the_tree(self):
+        self.tuned()
+        self.write("bad.gguf", "no model")
+        say = self.talk(*self.flags, "--prm=none", "--set=actions=step", PROBLEM)
+        say("expand 0")
+        old, before = set(self.helpers()), say("tree")["nodes"]
+        self.assertIn("cannot load bad.gguf", say.attempt("set model bad.gguf")["error"])
+        self.assertEqual(set(self.helpers()), old)
+        say("set model tuned/model.gguf")
+        until(lambda: not old & set(self.helpers()), "the old server is left")
+        new = set(self.helpers())
+        say("set classes tuned/model.gguf")
+        self.assertEqual(set(self.helpers()), new)
+        step = say("add 0 There are 6 * 7 = 42 pears.")["node"]
+        say(f"expand {step}")
+        nodes = say("tree")["nodes"]
+        self.assertEqual(nodes[1]["text"], before[1]["text"])
+        self.assertEqual(nodes[-1]["model"], "tuned/model.gguf")
+        self.assertEqual(say.end(), 3)
+        self.assert_nothing_is_left()
+
+    def test_an_evaluation_takes_a_new_file_but_not_a_changed_one(self):
+        path, name = self.tuned(), "cot:model=tuned/model.gguf"
+        self.write("set.jsonl", json.dumps({"problem": PROBLEM, "answer": 40}))
+        flags = ("eval", "set.jsonl", "--out=out", *self.flags, "--set=max-tokens=16")
+        self.prism(*flags, "--method=cot")
+        refusal = self.prism(*flags, "--method=cot", "--model=tuned/model.gguf", status=2)
+        self.assertIn(f"give --method {name}\n", refusal.stderr)
+        self.assertIn(f"{name} against cot", self.prism(*flags, f"--method={name}").stdout)
+        with open(path, "ab") as file:
+            file.write(bytes(32))
+        refusal = self.prism(*flags, f"--method={name}", status=2)
+        self.assertIn("another model of that name", refusal.stderr)
+        self.assert_nothing_is_left()
 
     def test_a_search_on_the_screen(self):
         if SANITIZED:

@@ -90,36 +90,9 @@ static void tell_of(void *context, const Replica *replica)
     const Evaluation *evaluation = context;
     if (replica->health == REPLICA_UP)
         output_notice("%s is back", endpoint_place(replica->endpoints[ROLE_POLICY]));
-    else if (evaluation->model_count > 1 &&
+    else if (evaluation->casting.count > 1 &&
              (replica->health == REPLICA_DOWN || evaluation->plan.set))
         output_notice("a replica is down: %s", replica->fault.message);
-}
-
-/* A local server gets a slot for each request that may be in flight. */
-static bool open_models(Evaluation *evaluation, Error *error)
-{
-    const Invocation *invocation = evaluation->invocation;
-    Preferences preferences = evaluation->preferences;
-    preferences.spare_count = 0; /* each is a replica in its own right */
-    Options options = evaluation->lineup.variants.at[0].options;
-    options.parallel = lineup_shared_integer(invocation, &evaluation->config, "parallel",
-                                             options_initial().parallel);
-    VEC_EACH(variant, &evaluation->lineup.variants)
-        options.judge_think |= variant->options.think != THINK_OFF || variant->options.judge_think;
-
-    bool asks = evaluation->exam.domain->ask != NULL;
-    evaluation->model_count = asks ? MAX_OF(invocation->urls.count, 1) : 1;
-    Models *models = evaluation->models = alloc_zeroed(evaluation->model_count, sizeof(Models));
-    evaluation->replicas = replicas_new(engine_client_limits(&options), tell_of, evaluation);
-    for (size_t i = 0; i < evaluation->model_count; i++) {
-        preferences.url = i < invocation->urls.count ? invocation->urls.at[i] : preferences.url;
-        models_share_local(&models[i], &models[0]);
-        if (asks && !models_open(&models[i], &preferences, &options, error))
-            return false;
-        replicas_add(evaluation->replicas, models[i].endpoints);
-    }
-    return !asks || !evaluation->banks[BANK_SUBJECT].path ||
-           models_open_embedder(models, &evaluation->preferences, &options, error);
 }
 
 static bool meet_models(Evaluation *evaluation, Error *error)
@@ -132,7 +105,8 @@ static bool meet_models(Evaluation *evaluation, Error *error)
     const Replica *foreign = replicas_find(evaluation->replicas, REPLICA_FOREIGN);
     if (foreign)
         *error = foreign->fault;
-    return !foreign && !replicas_are_lost(evaluation->replicas, error);
+    return !foreign && !replicas_are_lost(evaluation->replicas, error) &&
+           casting_check(evaluation, error);
 }
 
 static bool open_folder(Evaluation *evaluation, Error *error)
@@ -141,6 +115,8 @@ static bool open_folder(Evaluation *evaluation, Error *error)
     planning_fill(evaluation);
     if (!out)
         return true;
+    if (!sequel_extend_plan(evaluation, error))
+        return false;
     evaluation->folder = run_folder_open(out, &evaluation->plan, &evaluation->outcomes, error);
     return evaluation->folder && planning_keep_banks(evaluation, error);
 }
@@ -169,7 +145,7 @@ static bool evaluate(Evaluation *evaluation, Error *error)
         estimate_print(evaluation);
         return true;
     }
-    if (!open_models(evaluation, error) || !meet_models(evaluation, error) ||
+    if (!casting_open(evaluation, tell_of, error) || !meet_models(evaluation, error) ||
         !locate_bad_steps(evaluation, error) || !open_folder(evaluation, error))
         return false;
     Error later;
@@ -186,9 +162,7 @@ static void evaluation_free(Evaluation *evaluation)
     outcomes_free(&evaluation->outcomes);
     plan_free(&evaluation->plan);
     replicas_free(evaluation->replicas);
-    while (evaluation->model_count)
-        models_close(&evaluation->models[--evaluation->model_count]);
-    free(evaluation->models);
+    casting_free(&evaluation->casting);
     library_free(evaluation->corpus);
     lineup_free(&evaluation->lineup);
     exam_free(&evaluation->exam);

@@ -1,11 +1,12 @@
 /* What the files of `prism eval` share.
  *
  *   eval.c       the run, stage by stage       conduct.c    the searches, in their order
- *   exam.c       which problems                sitting.c    what one search is given, and its
- * result lineup.c     which variants                locate.c     the bad steps of unlabelled traces
- *   planning.c   the plan of those two         estimate.c   --dry-run
- *   report.c     what is printed, and --merge  browse.c     `prism open DIR`
- *   pace.c       progress
+ *   exam.c       which problems                sitting.c    one search, and its result
+ *   lineup.c     which variants                locate.c     the bad steps of unlabelled traces
+ *   spelling.c   how one is written            estimate.c   --dry-run
+ *   casting.c    their models                  pace.c       progress
+ *   planning.c   the plan of all that          report.c     what is printed, and --merge
+ *   sequel.c     a new model in an old folder  browse.c     `prism open DIR`
  */
 #pragma once
 
@@ -15,6 +16,20 @@
 #include "tui/eval/exam.h"
 #include "tui/eval/lineup.h"
 #include "tui/models.h"
+
+/* A model that a variant names, as one replica has it. */
+typedef struct {
+    const char *given;
+    size_t replica;
+    Guest guest;
+} Understudy;
+
+typedef struct {
+    Models *models; /* the run's own, for each replica; the first also has the embedder */
+    size_t count;
+    VEC(Understudy) understudies;
+    Endpoint **endpoints; /* by replica, then variant, then seat */
+} Casting;
 
 typedef struct {
     const Invocation *invocation;
@@ -26,8 +41,7 @@ typedef struct {
     Lineup lineup;
     Library *corpus; /* or NULL */
 
-    Models *models; /* for each replica; the first also has the embedder */
-    size_t model_count;
+    Casting casting;
     Replicas *replicas;
 
     const char *located_by; /* the scorers that found the bad steps, if any had to */
@@ -38,8 +52,22 @@ typedef struct {
     RunFolder *folder; /* or NULL */
 } Evaluation;
 
+/* casting.c. The first opens each model that some variant has, and no other, and makes the
+ * replicas. The rest are for when those have been met. */
+bool casting_open(Evaluation *evaluation, ReplicaWatcher *watch, Error *error);
+bool casting_check(const Evaluation *evaluation, Error *error);
+Endpoint *const *casting_of(const Evaluation *evaluation, const Variant *variant);
+void casting_free(Casting *casting);
+
+/* sequel.c. Adds to the plan what the folder has finished of the methods that now name a model, as
+ * their baselines. If a model has changed under an old name, it says how to go on. */
+bool sequel_extend_plan(Evaluation *evaluation, Error *error);
+
 /* planning.c. The models must have been met. */
 void planning_fill(Evaluation *evaluation);
+/* Whether an earlier plan's settings for a variant have another model at that seat. */
+bool planning_differs_at(const Evaluation *evaluation, const Variant *variant, Seat seat,
+                         const cJSON *earlier);
 bool planning_keep_banks(const Evaluation *evaluation, Error *error);
 
 /* locate.c. Has the scorers find the first bad step of each trace that has no label. */

@@ -1,5 +1,8 @@
 #include "tui/eval/lineup.h"
 
+#include "tui/eval/spelling.h"
+#include "tui/models.h"
+
 #include <string.h>
 
 typedef struct {
@@ -58,34 +61,54 @@ static bool add_shared(const Maker *maker, const char *method, SettingList *sett
     return ok;
 }
 
-/* Parses KEY=VALUE in place. Commas part the variants, so a list is joined by +. */
-static bool add_own(const Maker *maker, char *pair, SettingList *settings, Error *error)
-{
-    char *value = pair, *name = strsep(&value, "=");
-    if (!value || string_equal(name, "method"))
-        return fail(error, "`%s` is no setting; write a variant as prism:c=0.5:prm=arith+judge",
-                    name);
-    for (char *plus = value; (plus = strchr(plus, '+'));)
-        *plus = ',';
-    return settings_add_word(settings, maker->domain,
-                             (Setting){arena_string(&maker->lineup->arena, name),
-                                       arena_string(&maker->lineup->arena, value)},
-                             error);
-}
-
-/* `words` is METHOD[:KEY=VALUE]... */
-static bool configure(const Maker *maker, const char *words, Options *options, Error *error)
+static bool configure(const Maker *maker, const char *words, Variant *variant, Error *error)
 {
     SettingList settings = {0};
-    char *copy = alloc_string(words), *rest = copy;
-    const char *method = arena_string(&maker->lineup->arena, strsep(&rest, ":"));
-    bool ok = add_shared(maker, method, &settings, error);
-    for (char *pair; ok && (pair = strsep(&rest, ":"));)
-        ok = add_own(maker, pair, &settings, error);
-    *options = options_for(maker->domain, &settings);
+    Spelling spelling;
+    bool ok = spelling_read(&spelling, words, &maker->lineup->arena, error) &&
+              add_shared(maker, spelling.method, &settings, error);
+    VEC_EACH(setting, &spelling.settings)
+        ok = ok && settings_add_word(&settings, maker->domain, *setting, error);
+    *variant = (Variant){spelling.name, spelling.name,
+                         string_equal(spelling.plain, spelling.name) ? NULL : spelling.plain,
+                         options_for(maker->domain, &settings), .leader = NO_LEADER};
+    memcpy((void *)variant->models, (void *)spelling.models, sizeof variant->models);
+    VEC_FREE(&spelling.settings);
     VEC_FREE(&settings);
-    free(copy);
     return ok;
+}
+
+Seat variant_source(const Variant *variant, const Preferences *preferences, Seat seat)
+{
+    const char *given[SEAT_COUNT];
+    for (Seat each = 0; each < SEAT_COUNT; each++)
+        given[each] = variant->models[each] ? variant->models[each] : preferences->models[each];
+    return models_source(given, seat);
+}
+
+/* A row must not bear the name of a model that had no part in it. */
+static bool check_models(const Maker *maker, const Variant *variant, Error *error)
+{
+    Preferences preferences =
+        preferences_merge(maker->invocation->preferences, &maker->config->preferences);
+    bool asked[SEAT_COUNT] = {0};
+    for (Seat seat = 0; seat < SEAT_COUNT; seat++)
+        asked[variant_source(variant, &preferences, seat)] |=
+            options_use_seat(&variant->options, maker->domain, seat);
+    for (Seat seat = 0; seat < SEAT_COUNT; seat++) {
+        if (!variant->models[seat] || asked[seat])
+            continue;
+        const char *name = preference_of_seat(seat);
+        if (!maker->domain->ask)
+            return fail(error,
+                        "%s names a model, but none plays these problems; a puzzle has one "
+                        "only with --model",
+                        variant->name);
+        if (seat == ROLE_MEMORY || seat == ROLE_VERIFIER)
+            return fail(error, "%s would never ask its %s; leave that out", variant->name, name);
+        return fail(error, "%s would never ask that model; add :prm=%s", variant->name, name);
+    }
+    return true;
 }
 
 static void add_variant(Lineup *lineup, Variant variant, const char *suffix)
@@ -99,10 +122,13 @@ static void add_variant(Lineup *lineup, Variant variant, const char *suffix)
 static bool add_method(const Maker *maker, const char *method, const char *suffix, Error *error)
 {
     char *words = string_format("%s%s", method, suffix);
-    Variant variant = {words, .leader = NO_LEADER};
-    bool ok = configure(maker, words, &variant.options, error);
+    Variant variant;
+    bool ok = configure(maker, words, &variant, error);
+    variant.words = *suffix ? NULL : variant.words;
+    ok = ok && (*suffix || check_models(maker, &variant, error));
     VEC_EACH(known, &maker->lineup->variants)
-        ok = ok && (!string_equal(known->name, words) || fail(error, "%s is named twice", words));
+        ok = ok && (!string_equal(known->name, variant.name) ||
+                    fail(error, "%s is named twice", variant.name));
     if (ok)
         add_variant(maker->lineup, variant, "");
     free(words);
@@ -150,6 +176,7 @@ static bool add_banks(Lineup *lineup, const Frozen *banks, bool compared, Error 
         lineup->variants.at[i] = lineup->variants.at[--lineup->variants.count];
         if (!compared)
             continue;
+        variant.words = NULL;
         variant.bank = banks[BANK_BASELINE].path ? &banks[BANK_BASELINE] : NULL;
         VEC_PUSH(&lineup->pairs, (Pair){i, lineup->variants.count});
         add_variant(lineup, variant, variant.bank ? "+other" : "");
@@ -163,15 +190,61 @@ static bool add_resampling(Maker *maker, size_t methods, Error *error)
     Lineup *lineup = maker->lineup;
     maker->several = true;
     for (size_t i = 0; i < methods; i++) {
-        Variant variant = {"resample", .leader = i};
-        if (!configure(maker, "sc:rollouts=1000", &variant.options, error))
+        Variant variant;
+        if (!configure(maker, "sc:rollouts=1000", &variant, error))
             return false;
+        variant.name = "resample";
+        variant.words = NULL;
+        variant.leader = i;
+        variant.models[ROLE_POLICY] = lineup->variants.at[i].models[ROLE_POLICY];
         char *suffix = string_format("@%s", lineup->variants.at[i].name);
         VEC_PUSH(&lineup->pairs, (Pair){i, lineup->variants.count});
-        add_variant(lineup, variant, methods > 1 ? suffix : "");
+        add_variant(lineup, variant, methods > 1 || lineup->variants.at[i].plain ? suffix : "");
         free(suffix);
     }
     return true;
+}
+
+/* One method on two models is one method, or adding the second would change the first. */
+static bool lists_several(const char *list, Arena *arena)
+{
+    char *copy = alloc_string(list), *rest = copy;
+    const char *first = NULL;
+    bool several = false;
+    for (const char *words; (words = strsep(&rest, ", "));) {
+        Spelling spelling;
+        spelling_read(&spelling, words, arena, &(Error){0});
+        VEC_FREE(&spelling.settings);
+        first = first ? first : spelling.plain;
+        several |= !string_equal(first, spelling.plain);
+    }
+    free(copy);
+    return several;
+}
+
+/* A variant that names a model is set against its like that names none, or else against the first.
+ * The first is set against each of the rest. */
+static void add_pairs(Lineup *lineup, size_t methods, const size_t *twins)
+{
+    for (size_t i = 0; i < methods; i++) {
+        if (twins[i] < methods)
+            VEC_PUSH(&lineup->pairs, (Pair){i, twins[i]});
+        else if (i && lineup->variants.at[i].plain && !lineup->variants.at[0].plain)
+            VEC_PUSH(&lineup->pairs, (Pair){i, 0});
+        else if (i && twins[0] != i)
+            VEC_PUSH(&lineup->pairs, (Pair){0, i});
+    }
+}
+
+/* For each variant, the place of that like, or else their count. The caller frees it. */
+static size_t *find_twins(const Lineup *lineup)
+{
+    const Variant *variants = lineup->variants.at;
+    size_t count = lineup->variants.count, *twins = alloc_zeroed(count, sizeof *twins);
+    for (size_t i = 0; i < count; i++)
+        while (twins[i] < count && !string_equal(variants[twins[i]].name, variants[i].plain))
+            twins[i]++;
+    return twins;
 }
 
 bool lineup_make(Lineup *lineup, const Invocation *invocation, const Config *config,
@@ -180,16 +253,15 @@ bool lineup_make(Lineup *lineup, const Invocation *invocation, const Config *con
     const BatchFlags *batch = &invocation->batch;
     const char *list = shared_value(invocation, config, "method");
     list = list ? list : domain->sort == IN_WORLDS ? "reflective" : "prism";
-    Maker maker = {lineup, invocation, config, domain, strpbrk(list, ", ") != NULL};
+    Maker maker = {lineup, invocation, config, domain, lists_several(list, &lineup->arena)};
     if (!add_methods(&maker, list, error))
         return false;
-    size_t methods = lineup->variants.count;
-    if ((banks[BANK_SUBJECT].path && !add_banks(lineup, banks, batch->compare_bank, error)) ||
-        (batch->from && !add_resampling(&maker, methods, error)))
-        return false;
-    for (size_t i = 1; i < methods; i++)
-        VEC_PUSH(&lineup->pairs, (Pair){0, i});
-    return true;
+    size_t methods = lineup->variants.count, *twins = find_twins(lineup);
+    bool ok = (!banks[BANK_SUBJECT].path || add_banks(lineup, banks, batch->compare_bank, error)) &&
+              (!batch->from || add_resampling(&maker, methods, error));
+    add_pairs(lineup, methods, twins);
+    free(twins);
+    return ok;
 }
 
 void lineup_free(Lineup *lineup)

@@ -11,9 +11,12 @@
 
 typedef struct {
     const char *name;
+    const char *words; /* as --method has it, but for any URL; NULL for one that a flag adds */
+    const char *plain; /* the same without its models; NULL if it names none */
     Options options;
-    const Frozen *bank; /* or NULL */
-    size_t leader;      /* the variant whose tokens it may spend on each problem; or NO_LEADER */
+    const char *models[SEAT_COUNT]; /* as it names them; NULL for the run's own */
+    const Frozen *bank;             /* or NULL */
+    size_t leader; /* the variant whose tokens it may spend on each problem; or NO_LEADER */
 } Variant;
 
 typedef struct {
@@ -29,6 +32,9 @@ enum { BANK_SUBJECT, BANK_BASELINE, BANK_COUNT };
 bool lineup_make(Lineup *lineup, const Invocation *invocation, const Config *config,
                  const Domain *domain, const Frozen banks[BANK_COUNT], Error *error);
 void lineup_free(Lineup *lineup);
+
+/* The seat from which a variant has this one's model. */
+Seat variant_source(const Variant *variant, const Preferences *preferences, Seat seat);
 
 /* The last value that the command line, or else the config, gives an option; or `otherwise`. */
 int64_t lineup_shared_integer(const Invocation *invocation, const Config *config, const char *name,

@@ -20,26 +20,50 @@ static const char *name_of_embedder(const Endpoint *embedder)
     return !embedder ? "off" : *endpoint_model(embedder) ? endpoint_model(embedder) : "on";
 }
 
+/* A file can be trained again and keep its name. */
 static void add_model(cJSON *settings, const char *name, const Endpoint *endpoint)
 {
-    if (endpoint)
-        json_add_string(settings, name, endpoint_model(endpoint));
+    json_add_string(settings, name, endpoint_model(endpoint));
+    if (!endpoint_digest(endpoint))
+        return;
+    char *key = string_format("%s-digest", name);
+    char *digest = string_format("%016" PRIx64, endpoint_digest(endpoint));
+    json_add_string(settings, key, digest);
+    free(digest);
+    free(key);
 }
 
-static void add_models(cJSON *settings, const Evaluation *evaluation, const Options *options)
+/* A scorer's model goes by the scorer's name. */
+static void add_seat(cJSON *settings, const Evaluation *evaluation, const Variant *variant,
+                     Seat seat)
 {
-    Endpoint *const *endpoints = replicas_find(evaluation->replicas, REPLICA_UP)->endpoints;
+    const Domain *domain = evaluation->exam.domain;
+    const Endpoint *endpoint = casting_of(evaluation, variant)[seat];
     Scorers scorers;
     Error never;
-    add_model(settings, "model", endpoints[ROLE_POLICY]);
-    scorers_parse(options->prm, evaluation->exam.domain, &scorers, &never);
+    if (!options_use_seat(&variant->options, domain, seat))
+        return;
+    if (seat == ROLE_POLICY || seat == ROLE_MEMORY || seat == ROLE_VERIFIER)
+        add_model(settings, preference_of_seat(seat), endpoint);
+    scorers_parse(variant->options.prm, domain, &scorers, &never);
     for (size_t i = 0; i < scorers.count; i++)
-        if (scorers.at[i]->ask)
-            add_model(settings, scorers.at[i]->name, endpoints[scorers.at[i]->seat]);
-    if (options->heuristics || options->fallacies || options->contrast)
-        add_model(settings, "manager", endpoints[ROLE_MEMORY]);
-    if (options->choose == CHOOSE_VERIFIED)
-        add_model(settings, "verifier", endpoints[ROLE_VERIFIER]);
+        if (scorers.at[i]->ask && scorers.at[i]->seat == seat)
+            add_model(settings, scorers.at[i]->name, endpoint);
+}
+
+bool planning_differs_at(const Evaluation *evaluation, const Variant *variant, Seat seat,
+                         const cJSON *earlier)
+{
+    cJSON *settings = cJSON_CreateObject();
+    const cJSON *setting;
+    bool differs = false;
+    add_seat(settings, evaluation, variant, seat);
+    cJSON_ArrayForEach(setting, settings) {
+        const char *theirs = json_string(earlier, setting->string);
+        differs |= theirs && !string_equal(theirs, setting->valuestring);
+    }
+    cJSON_Delete(settings);
+    return differs;
 }
 
 static cJSON *settings_of(const Evaluation *evaluation, const Variant *variant)
@@ -49,7 +73,8 @@ static cJSON *settings_of(const Evaluation *evaluation, const Variant *variant)
     for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++)
         if (string_index(incidental, option->name) < 0)
             json_add_string(settings, option->name, options_text(&variant->options, option));
-    add_models(settings, evaluation, &variant->options);
+    for (Seat seat = 0; seat < SEAT_COUNT; seat++)
+        add_seat(settings, evaluation, variant, seat);
     if (action_is_on(&variant->options, ACTION_RETRIEVE)) {
         char *size = string_format("%zu passages",
                                    evaluation->corpus ? library_count(evaluation->corpus) : 0);
@@ -61,7 +86,7 @@ static cJSON *settings_of(const Evaluation *evaluation, const Variant *variant)
     if (variant->bank) {
         char *name = name_of_bank(variant->bank);
         json_add_string(settings, "bank", name);
-        json_add_string(settings, "embed", name_of_embedder(evaluation->models->embedder));
+        json_add_string(settings, "embed", name_of_embedder(evaluation->casting.models->embedder));
         free(name);
     }
     return settings;

@@ -31,6 +31,7 @@ bool sitting_outline(Evaluation *evaluation, const Exercise *exercise, const Var
     *task = (Task){.domain = evaluation->exam.domain->name,
                    .problem = exercise->problem,
                    .options = variant->options,
+                   .cast = (size_t)(variant - evaluation->lineup.variants.at),
                    .gold = exercise->gold,
                    .failed_before =
                        outcomes_find(&evaluation->outcomes, variant->name, exercise->position)};
@@ -106,7 +107,7 @@ static bool open_library(const Evaluation *evaluation, Sitting *sitting, Task *t
 
 static void open_bank(const Evaluation *evaluation, Sitting *sitting, Task *task)
 {
-    const Endpoint *embedder = evaluation->models->embedder;
+    const Endpoint *embedder = evaluation->casting.models->embedder;
     ClientLimits limits = engine_client_limits(&task->options);
     sitting->embedder = embedder ? endpoint_copy(embedder) : NULL;
     sitting->lookup = lookup_new(sitting->variant->bank->path, sitting->embedder, &limits);

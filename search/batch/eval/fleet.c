@@ -72,7 +72,8 @@ bool fleet_offer(Fleet *fleet, Task task)
         status->out_of_tokens = !fleet->voyages.count;
         return false;
     }
-    Replica *replica = replicas_take(setup->replicas, task.options.parallel, setup->parallel, NULL);
+    Replica *replica =
+        replicas_take(setup->replicas, task.cast, task.options.parallel, setup->parallel, NULL);
     if (!replica)
         return false;
     Error error;
@@ -115,8 +116,8 @@ static bool tend(Fleet *fleet, size_t index)
         retire(fleet, index, TASK_FAILED);
         return false;
     }
-    Replica *replica = replicas_take(setup->replicas, voyage->task.options.parallel,
-                                     setup->parallel, voyage->left);
+    Replica *replica = replicas_take(setup->replicas, voyage->task.cast,
+                                     voyage->task.options.parallel, setup->parallel, voyage->left);
     if (replica)
         voyage_move(voyage, replica);
     return true;

@@ -12,6 +12,7 @@ typedef struct {
     EngineSetup setup; /* but for its endpoints */
     const char *domain, *problem;
     Options options;
+    size_t cast;              /* which of a replica's models it has */
     const char *const *steps; /* to be taken as given, and searched on from */
     size_t step_count;
     State *resumed;     /* taken over, in place of all those; or NULL */

@@ -10,14 +10,19 @@ struct Replicas {
     ClientLimits limits;
     ReplicaWatcher *watch;
     void *context;
-    char *model; /* the main one, as the first replica to be up named it */
+    size_t casts;
+    char **models; /* each cast's main one, as the first replica to be up named it */
 };
 
-Replicas *replicas_new(ClientLimits limits, ReplicaWatcher *watch, void *context)
+Replicas *replicas_new(size_t casts, ClientLimits limits, ReplicaWatcher *watch, void *context)
 {
     Replicas *replicas = NEW(Replicas);
-    *replicas =
-        (Replicas){.client = client_new(), .limits = limits, .watch = watch, .context = context};
+    *replicas = (Replicas){.client = client_new(),
+                           .limits = limits,
+                           .watch = watch,
+                           .context = context,
+                           .casts = casts,
+                           .models = (char **)alloc_zeroed(casts, sizeof(char *))};
     return replicas;
 }
 
@@ -29,7 +34,9 @@ void replicas_free(Replicas *replicas)
     VEC_EACH(replica, &replicas->list)
         free(*replica);
     VEC_FREE(&replicas->list);
-    free(replicas->model);
+    for (size_t cast = 0; cast < replicas->casts; cast++)
+        free(replicas->models[cast]);
+    free((void *)replicas->models);
     free(replicas);
 }
 
@@ -45,7 +52,7 @@ static void conclude(Replica *replica, Health health)
     bool news =
         replica->health != health && (replica->health != REPLICA_CHECKING || health != REPLICA_UP);
     replica->health = health;
-    replica->seat = 0;
+    replica->place = 0;
     replica->due = clock_ms() + RECHECK_MS;
     if (news)
         replica->all->watch(replica->all->context, replica);
@@ -55,43 +62,47 @@ static void on_met(void *context, const ChatReply *reply)
 {
     Replica *replica = context;
     replica->meeting = NULL;
-    replica->seat++;
+    replica->place++;
     if (reply->outcome == CHAT_FAILED) {
         replica->fault = reply->error;
         conclude(replica, REPLICA_DOWN);
     }
 }
 
-static bool has_the_model(Replica *replica)
+static bool has_the_models(Replica *replica)
 {
-    const Endpoint *endpoint = replica->endpoints[ROLE_POLICY];
-    Replicas *all = replica->all;
-    if (endpoint && !all->model)
-        all->model = alloc_string(endpoint_model(endpoint));
-    return !endpoint || string_equal(endpoint_model(endpoint), all->model) ||
-           fail(&replica->fault, "%s serves %s, and another replica %s; name one with --model",
-                endpoint_place(endpoint), endpoint_model(endpoint), all->model);
+    for (size_t cast = 0; cast < replica->all->casts; cast++) {
+        const Endpoint *endpoint = replica_cast(replica, cast)[ROLE_POLICY];
+        char **model = &replica->all->models[cast];
+        if (endpoint && !*model)
+            *model = alloc_string(endpoint_model(endpoint));
+        if (endpoint && !string_equal(endpoint_model(endpoint), *model))
+            return fail(&replica->fault,
+                        "%s serves %s, and another replica %s; name one with --model",
+                        endpoint_place(endpoint), endpoint_model(endpoint), *model);
+    }
+    return true;
 }
 
-static bool needs_meeting(const Replica *replica, Seat seat)
+static bool needs_meeting(const Replica *replica, size_t place)
 {
-    for (Seat earlier = 0; earlier < seat; earlier++)
-        if (replica->endpoints[earlier] == replica->endpoints[seat])
+    for (size_t earlier = 0; earlier < place; earlier++)
+        if (replica->endpoints[earlier] == replica->endpoints[place])
             return false;
-    return replica->endpoints[seat] != NULL;
+    return replica->endpoints[place] != NULL;
 }
 
 static void check(Replica *replica)
 {
     static const ChatListener listener = {.done = on_met};
     Replicas *all = replica->all;
-    while (replica->seat < SEAT_COUNT && !needs_meeting(replica, replica->seat))
-        replica->seat++;
-    if (replica->seat < SEAT_COUNT)
-        replica->meeting = client_meet(all->client, replica->endpoints[replica->seat], &all->limits,
-                                       &listener, replica);
+    while (replica->place < all->casts * SEAT_COUNT && !needs_meeting(replica, replica->place))
+        replica->place++;
+    if (replica->place < all->casts * SEAT_COUNT)
+        replica->meeting = client_meet(all->client, replica->endpoints[replica->place],
+                                       &all->limits, &listener, replica);
     else
-        conclude(replica, has_the_model(replica) ? REPLICA_UP : REPLICA_FOREIGN);
+        conclude(replica, has_the_models(replica) ? REPLICA_UP : REPLICA_FOREIGN);
 }
 
 bool replicas_poll(Replicas *replicas, int ms)
@@ -125,9 +136,9 @@ bool replicas_are_lost(const Replicas *replicas, Error *error)
 }
 
 /* Past a server's slots, requests would wait there until they timed out. */
-static bool has_room(const Replica *replica, int64_t load, int64_t most)
+static bool has_room(const Replica *replica, size_t cast, int64_t load, int64_t most)
 {
-    const Endpoint *endpoint = replica->endpoints[ROLE_POLICY];
+    const Endpoint *endpoint = replica_cast(replica, cast)[ROLE_POLICY];
     int64_t slots = endpoint ? endpoint_slots(endpoint) : 0;
     if (!slots)
         slots = most ? most : USUAL_SLOTS;
@@ -142,13 +153,15 @@ static bool has_other_up(const Replica *replica)
     return false;
 }
 
-Replica *replicas_take(Replicas *replicas, int64_t load, int64_t most, const Replica *shunned)
+Replica *replicas_take(Replicas *replicas, size_t cast, int64_t load, int64_t most,
+                       const Replica *shunned)
 {
     Replica *best = NULL;
     int64_t total = 0;
     VEC_EACH(replica, &replicas->list) {
         total += (*replica)->load;
-        if (has_room(*replica, load, most) && (*replica != shunned || !has_other_up(shunned)) &&
+        if (has_room(*replica, cast, load, most) &&
+            (*replica != shunned || !has_other_up(shunned)) &&
             (!best || (*replica)->load < best->load))
             best = *replica;
     }

@@ -18,13 +18,14 @@ int64_t voyage_first_reserve(const Task *task)
 /* Seats that share an endpoint share its copy. */
 static void board(Voyage *voyage, Replica *replica)
 {
+    Endpoint *const *cast = replica_cast(replica, voyage->task.cast);
     voyage->replica = replica;
     for (Seat seat = 0; seat < SEAT_COUNT; seat++) {
         Seat first = 0;
-        while (replica->endpoints[first] != replica->endpoints[seat])
+        while (cast[first] != cast[seat])
             first++;
-        if (first == seat && replica->endpoints[seat]) {
-            voyage->seats[seat] = endpoint_copy(replica->endpoints[seat]);
+        if (first == seat && cast[seat]) {
+            voyage->seats[seat] = endpoint_copy(cast[seat]);
             VEC_PUSH(&voyage->copies, voyage->seats[seat]);
         }
         voyage->seats[seat] = voyage->seats[first];
