@@ -4,7 +4,7 @@
 #include "render/report_card.h"
 #include "search/cards/card_json.h"
 #include "tui/app.h"
-#include "tui/picks.h"
+#include "tui/bank/picks.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 #include "render/fields.h"
 #include "search/cards/entries.h"
 #include "tui/app.h"
-#include "tui/curating.h"
+#include "tui/bank/curating.h"
 
 #include <strings.h>
 

@@ -1,7 +1,7 @@
 #include "render/screen.h"
 #include "sessions/textfile.h"
 #include "tui/app.h"
-#include "tui/curating.h"
+#include "tui/bank/curating.h"
 #include "tui/export.h"
 #include "tui/help.h"
 #include "tui/travel.h"

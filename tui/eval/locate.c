@@ -2,7 +2,7 @@
  * replies are kept in the folder, so that a resumed run cuts each trace at the same step. */
 #include "tui/eval/eval.h"
 
-#include "tui/audit.h"
+#include "tui/audit/audit.h"
 #include "tui/output.h"
 #include "tui/signals.h"
 

@@ -1,8 +1,8 @@
-#include "tui/drafting.h"
+#include "tui/bank/drafting.h"
 
 #include "search/cards/entries.h"
 #include "tui/app.h"
-#include "tui/curating.h"
+#include "tui/bank/curating.h"
 #include "tui/prompt.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "tui/banking.h"
+#include "tui/bank/banking.h"
 
 #include "search/base/clock.h"
 #include "search/cards/entries.h"

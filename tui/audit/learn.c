@@ -1,6 +1,6 @@
 /* --learn. Candidates wait in memory until the end, so that they are one batch, and so that no
  * other process is kept from the bank while the models think. */
-#include "tui/audit.h"
+#include "tui/audit/audit.h"
 
 #include "search/base/map.h"
 #include "search/batch/harvest.h"

@@ -1,4 +1,4 @@
-#include "tui/picks.h"
+#include "tui/bank/picks.h"
 
 #include "search/cards/entries.h"
 #include "tui/app.h"

@@ -1,5 +1,5 @@
 /* What an audit prints. People count steps from 1; the JSON counts from 0, as ProcessBench does. */
-#include "tui/audit.h"
+#include "tui/audit/audit.h"
 
 #include "search/base/words.h"
 

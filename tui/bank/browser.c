@@ -1,10 +1,10 @@
-#include "tui/browser.h"
+#include "tui/bank/browser.h"
 
 #include "render/report_card.h"
 #include "render/screen.h"
 #include "search/cards/entries.h"
 #include "tui/app.h"
-#include "tui/picks.h"
+#include "tui/bank/picks.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* What the files of `prism audit` share.
  *
- *   audit.c          the run         audit_folder.c   --out
- *   audit_choice.c   which traces    audit_report.c   what is printed
- *   audit_learn.c    --learn
+ *   audit.c    the run         folder.c   --out
+ *   choice.c   which traces    report.c   what is printed
+ *   learn.c    --learn
  */
 #pragma once
 
@@ -13,7 +13,7 @@
 #include "tui/flags.h"
 #include "tui/golds.h"
 
-/* audit_choice.c. The traces point into the file, and their golds perhaps into the set. */
+/* choice.c. The traces point into the file, and their golds perhaps into the set. */
 typedef struct {
     Import *file;
     VEC(Trace) traces;
@@ -24,7 +24,7 @@ typedef struct {
 bool choice_make(Choice *choice, const Invocation *invocation, uint64_t seed, Error *error);
 void choice_free(Choice *choice);
 
-/* audit_folder.c. A failure to store a result is kept for closing to report. */
+/* folder.c. A failure to store a result is kept for closing to report. */
 typedef struct AuditFolder AuditFolder;
 
 /* Makes the folder, or takes up one made with the same `settings`, an object of strings. */
@@ -33,7 +33,7 @@ Archive audit_folder_archive(AuditFolder *folder);
 void audit_folder_add_result(AuditFolder *folder, const cJSON *result);
 bool audit_folder_close(AuditFolder *folder, Error *error);
 
-/* audit_learn.c. The candidates of one run. */
+/* learn.c. The candidates of one run. */
 typedef struct {
     Bank *bank;      /* NULL without --learn */
     const char *tag; /* or NULL */
@@ -47,7 +47,7 @@ void harvest_add(Harvest *harvest, const Finding *finding);
 bool harvest_store(Harvest *harvest, const char *path, bool dry_run, Error *error);
 void harvest_free(Harvest *harvest);
 
-/* audit_report.c. The caller deletes the JSON. */
+/* report.c. The caller deletes the JSON. */
 cJSON *audit_finding_json(const Finding *finding);
 cJSON *audit_summary_json(const AuditSetup *setup, const AuditStatus *status, double seconds);
 void audit_harvest_json(cJSON *summary, const Harvest *harvest);

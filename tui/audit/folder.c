@@ -6,7 +6,7 @@
  *
  * To resume is simply to audit again, with the replies at hand. So a trace that was half done
  * loses nothing, and a later run may take more of the file, or another threshold. */
-#include "tui/audit.h"
+#include "tui/audit/audit.h"
 
 #include "search/base/map.h"
 #include "search/base/path.h"

@@ -1,4 +1,4 @@
-#include "tui/curating.h"
+#include "tui/bank/curating.h"
 
 #include "search/cards/general.h"
 #include "sessions/bank/form.h"

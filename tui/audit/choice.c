@@ -1,5 +1,5 @@
 /* Which of a file's traces to audit: --item or --where, then --sample, then --limit. */
-#include "tui/audit.h"
+#include "tui/audit/audit.h"
 
 #include "search/base/random.h"
 #include "sessions/import/value.h"

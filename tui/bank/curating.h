@@ -1,7 +1,7 @@
 /* Storing changes to entries, in the search or in the bank, for commands and for the form. */
 #pragma once
 
-#include "tui/picks.h"
+#include "tui/bank/picks.h"
 
 /* Stores the cards as they now are. `what` goes into their histories. */
 bool curating_store(App *app, const Picks *picks, const char *what, Error *error);

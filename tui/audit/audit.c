@@ -1,5 +1,5 @@
 /* `prism audit`: scores the traces in a file, and names each one's first wrong step. */
-#include "tui/audit.h"
+#include "tui/audit/audit.h"
 
 #include "search/base/clock.h"
 #include "search/base/hash.h"
