@@ -48,6 +48,10 @@ class BuiltIn(PrismTest):
 
     def test_memory(self):
         self.assertRegex(self.play("memory", "--ascii"), r"U +MEM +UCT")
+        words = self.prism("teach", "memory").stdout
+        self.assertRegex(words, r"\(MEM\) decide\.\n+A step that matches an entry")
+        self.assertRegex(words, r"\(MEM\) decide\.\n+Finish the rollout")
+        self.assertNotIn("solves the puzzle", words)
 
     def test_mistakes(self):
         self.assertRegex(self.play("mistakes"), r"has\s+no\s+answer[^$]*\(5 - 1 / 5\) \* 5")

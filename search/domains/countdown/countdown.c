@@ -72,6 +72,7 @@ const Domain countdown_domain = {
                                   {"branch", "4"},
                                   {"max-expansions", "0"},
                                   {"tau-pos", "0.7"},
+                                  {"tau-neg", "0.3"},
                                   {"bias", "0.2"},
                                   {NULL, NULL}},
     .scorers = "features",

@@ -2,6 +2,7 @@
 
 #include "search/base/hash.h"
 #include "search/domains/countdown/countdown.h"
+#include "search/domains/countdown/weights.h"
 
 #include <math.h>
 #include <string.h>
@@ -36,14 +37,26 @@ static bool makes_multiple(const Move *move, const Puzzle *after)
     return is_whole(move->result) && made && target && made % target == 0;
 }
 
-/* Near enough for the other numbers to close the gap by adding and subtracting. */
+static double sum_of(const Puzzle *puzzle)
+{
+    double sum = 0;
+    for (int i = 0; i < puzzle->count; i++)
+        sum += fraction_real(puzzle->numbers[i]);
+    return sum;
+}
+
+/* Near enough for other numbers, whose sum is `others`, to close the gap by adding and subtracting.
+ */
+static bool is_near(double value, double target, double others)
+{
+    return fabs(value - target) <= fmin(others, target / 2);
+}
+
 static bool comes_near(const Move *move, const Puzzle *after)
 {
-    double others = -fraction_real(move->result), target = fraction_real(after->target);
-    for (int i = 0; i < after->count; i++)
-        others += fraction_real(after->numbers[i]);
-    double gap = fabs(fraction_real(move->result) - target);
-    return is_whole(move->result) && gap <= others && gap <= target / 2;
+    double made = fraction_real(move->result);
+    return is_whole(move->result) &&
+           is_near(made, fraction_real(after->target), sum_of(after) - made);
 }
 
 static bool makes_fraction(const Move *move, const Puzzle *after)
@@ -72,33 +85,50 @@ static bool overshoots(const Move *move, const Puzzle *after)
 
 static bool falls_short(const Move *move, const Puzzle *after)
 {
-    double product = 1, sum = 0;
-    for (int i = 0; i < after->count; i++) {
+    double product = 1;
+    for (int i = 0; i < after->count; i++)
         product *= fmax(fraction_real(after->numbers[i]), 1);
-        sum += fraction_real(after->numbers[i]);
-    }
-    return fmax(product, sum) < fraction_real(after->target);
+    return fmax(product, sum_of(after)) < fraction_real(after->target);
 }
 
-/* A feature's key in memory is its row, from 1. Sessions store keys, so only ever add rows. */
+/* Times one of the others it would come near, with at least one more left to close the gap. */
+static bool sets_up_product(const Move *move, const Puzzle *after)
+{
+    double made = fraction_real(move->result), target = fraction_real(after->target);
+    double others = sum_of(after) - made;
+    if (after->count < 3 || !is_whole(move->result) || made <= 1)
+        return false;
+    bool passed = false; /* the result's own place among the numbers */
+    for (int i = 0; i < after->count; i++) {
+        double other = fraction_real(after->numbers[i]);
+        if (!passed && fraction_equal(after->numbers[i], move->result))
+            passed = true;
+        else if (other > 1 && is_near(made * other, target, others - other))
+            return true;
+    }
+    return false;
+}
+
+/* A feature's key in memory is its row, from 1. Sessions store keys, so only ever add rows,
+ * and then `make weights`. */
 static const struct {
     const char *name;
     const char *keyword; /* by which the user's advice may name it */
     bool (*holds)(const Move *move, const Puzzle *after);
-    double weight;
 } features[] = {
-    {"makes a factor of the target", "factor", makes_factor, 1.4},
-    {"keeps a factor of the target", NULL, keeps_factor, 1.0},
-    {"makes a multiple of the target", "multiple", makes_multiple, 1.2},
-    {"comes near the target", "near", comes_near, 1.2},
-    {"makes a fraction", "fraction", makes_fraction, -1.6},
-    {"keeps a fraction", NULL, keeps_fraction, -1.6},
-    {"makes zero", "zero", makes_zero, -1.4},
-    {"goes far past the target", "large", overshoots, -1.4},
-    {"leaves too little to reach the target", "small", falls_short, -3.0},
+    {"makes a factor of the target", "factor", makes_factor},
+    {"keeps a factor of the target", NULL, keeps_factor},
+    {"makes a multiple of the target", "multiple", makes_multiple},
+    {"comes near the target", "near", comes_near},
+    {"makes a fraction", "fraction", makes_fraction},
+    {"keeps a fraction", NULL, keeps_fraction},
+    {"makes zero", "zero", makes_zero},
+    {"goes far past the target", "large", overshoots},
+    {"leaves too little to reach the target", "small", falls_short},
+    {"sets up a product near the target", NULL, sets_up_product},
 };
 
-#define INTERCEPT (-0.2)
+_Static_assert(COUNT_OF(features) == FEATURE_COUNT, "each feature has a weight");
 
 static uint64_t number_pattern(Fraction made)
 {
@@ -153,33 +183,51 @@ bool features_understand(const char *text, Advice *advice)
     return false;
 }
 
-/* A logistic model. Its reason lists the features, and its lesson is the one that pulled hardest
- * in the direction of the verdict. */
-static void score(const State *state, NodeId id, Opinion *opinion)
+bool features_read(const State *state, NodeId id, Traits *step)
 {
+    const Node *node = tree_node(&state->tree, id);
     Puzzle after = puzzle_at(state, id);
     Move move;
-    if (after.count < 2 || !move_parse(tree_node(&state->tree, id)->text, &move))
+    if (after.count < 2 || !move_parse(node->text, &move))
+        return false;
+    for (size_t i = 0; i < FEATURE_COUNT; i++)
+        step->shows[i] = features[i].holds(&move, &after);
+    step->progress = (node->depth - 1.0) / (node->depth + after.count - 1);
+    return true;
+}
+
+/* A value cannot fall below 0, so a first move would never score under a half. Every move is
+ * therefore valued as if its parent stood here, and the same features score the same anywhere. */
+#define MIDWAY 0.5
+
+/* The reason lists the features, and the lesson is the one that pulled hardest in the direction of
+ * the verdict. */
+static void score(const State *state, NodeId id, Opinion *opinion)
+{
+    const Weights *weights = &trained_weights;
+    Traits step;
+    if (!features_read(state, id, &step))
         return;
-    Patterns patterns = features_patterns(&move, &after);
-    double sum = INTERCEPT, hardest = 0;
-    for (size_t i = 1; i < patterns.count; i++)
-        sum += features[patterns.keys[i] - 1].weight;
-    for (size_t i = 1; i < patterns.count; i++) {
-        size_t row = patterns.keys[i] - 1;
-        text_addf(&opinion->reason, "%s%s", i > 1 ? ", " : "", features[row].name);
-        if (features[row].weight * sum > hardest) {
-            hardest = features[row].weight * sum;
-            opinion->pattern = row + 1;
-            opinion->lesson = features[row].name;
+    step.progress = MIDWAY;
+    double value = ordinal_value(weights, ordinal_sum(weights, &step));
+    double verdict = grade_score(value, MIDWAY), hardest = 0;
+    for (size_t i = 0; i < FEATURE_COUNT; i++) {
+        if (!step.shows[i])
+            continue;
+        text_addf(&opinion->reason, "%s%s", opinion->reason.length ? ", " : "", features[i].name);
+        double pull = weights->features[i] * (verdict - 0.5);
+        if (pull > hardest) {
+            hardest = pull;
+            opinion->pattern = i + 1;
+            opinion->lesson = features[i].name;
         }
     }
-    opinion->value = score_from_real(round(1000 / (1 + exp(-sum))) / 1000);
+    opinion->value = score_from_real(round(1000 * verdict) / 1000);
 }
 
 const Scorer features_scorer = {
     .name = "features",
-    .help = "for puzzles: a small logistic model over readable features of a move",
+    .help = "for puzzles: a small trained model over readable features of a move",
     .suits = IN_PUZZLES,
     .score = score,
 };
