@@ -27,8 +27,19 @@ def run(*command: object) -> str:
     return subprocess.run(words, stdout=subprocess.PIPE, text=True, env=environment).stdout
 
 
+def cut_after_errors(traces: Path, out: Path) -> Path:
+    """Steps after the first wrong one have no label, and no figure here depends on their scores."""
+    rows = json.loads(traces.read_text())
+    for row in rows:
+        if row["label"] >= 0:
+            del row["steps"][row["label"] + 1 :]
+    out.mkdir(parents=True, exist_ok=True)
+    (out / "traces.json").write_text(json.dumps(rows))
+    return out / "traces.json"
+
+
 def right_and_wrong(finding: Finding) -> Ranked:
-    """Steps after the first wrong one have no label. One with no score counts as neither way."""
+    """A step with no score counts as neither way."""
     scores = [0.5 if score is None else score for score in finding["scores"]]
     label = finding["label"]
     return (scores, []) if label < 0 else (scores[:label], [scores[label]])
@@ -74,11 +85,12 @@ def main() -> None:
     parser.add_argument(
         "searches", help="an evaluation's folder, or any other that prism trains on"
     )
-    parser.add_argument("traces", help="ProcessBench's, or others with their first errors labelled")
+    parser.add_argument("traces", type=Path, help="a file of ProcessBench's")
     parser.add_argument("base", help="the Hugging Face model to train")
     parser.add_argument("untrained", help="that model as a GGUF file")
     parser.add_argument("out", type=Path)
     given = parser.parse_args()
+    traces = cut_after_errors(given.traces, given.out)
 
     def train(name: str, stage: str, base: object) -> Path:
         folder = given.out / name
@@ -90,7 +102,7 @@ def main() -> None:
 
     def audit(name: str, scorer: str) -> list[Finding]:
         flags = ["--prm", scorer, "--out", given.out / f"audit-{name}", "--json"]
-        lines = run(given.prism, "audit", given.traces, *SAMPLE, *flags).splitlines()
+        lines = run(given.prism, "audit", traces, *SAMPLE, *flags).splitlines()
         if not lines or json.loads(lines[-1])["summary"]["left"]:
             sys.exit(f"the audit with {scorer} did not finish")
         return [json.loads(line) for line in lines[:-1]]
