@@ -2,7 +2,7 @@
 
 #include "render/chart.h"
 #include "render/screen.h"
-#include "render/teach/teach.h"
+#include "render/teach/band.h"
 
 enum { WIDE_WIDTH = 110, WIDE_HEIGHT = 28, FOOTER_ROWS = 2 };
 enum { LEAST_OUTLINE_WIDTH = 40, LEAST_CHART_WIDTH = 20 };

@@ -6,6 +6,7 @@
 #include "render/outline.h"
 #include "render/pieces.h"
 #include "render/report.h"
+#include "render/teach/band.h"
 #include "render/teach/teach.h"
 #include "render/timeline.h"
 

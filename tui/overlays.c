@@ -75,10 +75,19 @@ static const Overlay guessing_keys[] = {
     {"d", "guess d"}, {"e", "guess e"}, {NULL},
 };
 
-static const Overlay asking_hints[] = {{"a-d", .hint = "that step"},
-                                       {"e", .hint = "expand here"},
-                                       {"s", "advance", "show me"},
-                                       {NULL}};
+/* By how many steps there are to choose among, from one. */
+static const Overlay letter_hints[SCENE_SIBLINGS][2] = {
+    {{"a", .hint = "that step"}},
+    {{"a-b", .hint = "that step"}},
+    {{"a-c", .hint = "that step"}},
+    {{"a-d", .hint = "that step"}},
+};
+
+static const Overlay asking_hints[] = {
+    {"e", .hint = "expand here"},
+    {"s", "advance", "show me"},
+    {NULL},
+};
 
 static const Overlay teaching_keys[] = {
     {"s", "advance", "next", "the next frame"},
@@ -122,13 +131,15 @@ static const Overlay lesson_keys[] = {
     {NULL},
 };
 
-static bool is_asking(const View *view)
+/* How many steps the open question offers; 0 if there is no question. */
+static size_t count_letters(const View *view)
 {
     if (!view->shown->tree.nodes.count)
-        return false;
+        return 0;
     Scene scene = scene_of(view->shown, view);
+    size_t count = scene.asking ? scene_siblings(&scene, scene.parent, SCENE_SIBLINGS).count : 0;
     scene_free(&scene);
-    return scene.asking;
+    return count;
 }
 
 static void push(Overlays *overlays, const Overlay *list)
@@ -172,9 +183,12 @@ Overlays overlays_for(const View *view, bool under_page)
 
     Overlays overlays = {.open = view->race.problem ? racing : NULL, .hinted = teaching};
     if (view->teaching.open && view->teaching.guessing && !view->race.problem) {
+        size_t letters = count_letters(view);
         push(&overlays, guessing_keys);
-        if (is_asking(view))
+        if (letters) {
+            push(&overlays, letter_hints[letters - 1]);
             push(&overlays, asking_hints);
+        }
     }
     if (view->band.lesson || view->band.cue)
         push(&overlays, view->band.lesson ? lesson_keys : waiting_keys);

@@ -10,7 +10,7 @@ typedef struct {
 } Overlay;
 
 typedef struct {
-    const Overlay *lists[5]; /* the first with a key decides; NULL after the last */
+    const Overlay *lists[6]; /* the first with a key decides; NULL after the last */
     const char *title;       /* of their part of the help, or NULL */
     const char *const *open; /* how the commands start whose own keys still work; NULL for all */
     bool hinted;             /* their hints take the place of the usual ones */

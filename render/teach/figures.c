@@ -43,6 +43,11 @@ int figures_width(const Scene *scene)
     return PLAIN_WIDTH + TERM_WIDTH * MAX_OF(terms.memory + terms.pending + terms.regret - 1, 0);
 }
 
+int figures_question_rows(const Scene *scene)
+{
+    return (int)scene_siblings(scene, scene->parent, SCENE_SIBLINGS).count + 2;
+}
+
 static void begin_row(Page *page, Style style, char mark, NodeId id)
 {
     char *name = string_format("#%u", id);
@@ -115,9 +120,8 @@ static void add_choice(Page *page, const Scene *scene)
         page_add(page, STYLE_KEY, "e");
         page_addf(page, STYLE_PLAIN, " none of them: expand #%u\n", scene->parent);
     }
-    if (siblings.hidden) {
+    if (siblings.hidden)
         page_addf(page, STYLE_DIM, "  and %zu more\n", siblings.hidden);
-    }
     add_formula(page, scene);
     page_add(page, STYLE_DIM, terms.stand_in ? "* PRM score, counted as a visit\n" : "");
     page_add(page, STYLE_DIM, terms.pending ? "U counts rollouts under way too\n" : "");
@@ -157,13 +161,14 @@ static void add_update(Page *page, const Scene *scene, NodeId id)
 {
     const Node *node = scene_node(scene, id);
     begin_row(page, STYLE_PLAIN, ' ', id);
-    page_addf(page, STYLE_DIM, "%4u→", node->visits - 1);
+    page_addf(page, STYLE_DIM, "%4u%s", node->visits - 1, scene->arrow);
     page_addf(page, STYLE_STRONG, "%-4u ", node->visits);
     if (node->visits > 1)
-        page_addf(page, STYLE_DIM, "%.2f→",
-                  score_to_real(node->rewards - scene->move.value) / (node->visits - 1));
+        page_addf(page, STYLE_DIM, "%.2f%s",
+                  score_to_real(node->rewards - scene->move.value) / (node->visits - 1),
+                  scene->arrow);
     else
-        page_add(page, STYLE_DIM, "   -→");
+        page_addf(page, STYLE_DIM, "none%s", scene->arrow);
     page_addf(page, STYLE_STRONG, "%.2f\n", node_mean(node));
 }
 
@@ -171,7 +176,7 @@ static void add_backup(Page *page, const Scene *scene, int rows)
 {
     const NodeList *path = &scene->path;
     size_t room = (size_t)MAX_OF(rows - 2, 3), shown = path->count > room ? room - 1 : path->count;
-    page_addf(page, STYLE_TITLE, "%11s%-9s%s\n", "", "N", " Q");
+    page_addf(page, STYLE_TITLE, "%12s%*s\n", "N", *scene->arrow == '-' ? 11 : 10, "Q");
     for (size_t i = 0; i < shown; i++)
         add_update(page, scene, path->at[i]);
     if (shown < path->count)

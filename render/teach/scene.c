@@ -104,6 +104,7 @@ Scene scene_of(const State *state, const View *view)
     Scene scene = {state,
                    type_of(state->last_move.type),
                    .move = state->last_move,
+                   .arrow = view->ascii ? "->" : "→",
                    .leaf = state->last_leaf,
                    .fan = NODE_NONE,
                    .sight = {teaching->trying ? teaching->c : state->options.c, NODE_NONE},

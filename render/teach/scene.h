@@ -24,7 +24,8 @@ typedef struct {
     SceneType type;
     Phase phase; /* of the classic four, where all of a playout evaluates; PHASE_COUNT for none */
     Event move;
-    const char *edit; /* what the user has just done, or NULL */
+    const char *edit;  /* what the user has just done, or NULL */
+    const char *arrow; /* in ASCII it has a shaft, or it would read as "greater than" */
 
     NodeList path; /* the line drawn heavy, from the root */
     NodeId leaf;   /* where selection ended: below it, the line is a playout's */
@@ -63,10 +64,10 @@ bool scene_made(const Scene *scene, NodeId id);
 /* diagram.c: the tree from the top down. */
 void diagram_draw(Grid *grid, Rect area, const Scene *scene);
 
-/* figures.c: the numbers behind the scene, in at most `rows` lines, and the width that they need.
- */
+/* figures.c: the numbers behind the scene, in at most `rows` lines. */
 void figures_add(Page *page, const Scene *scene, int rows);
 int figures_width(const Scene *scene);
+int figures_question_rows(const Scene *scene); /* the heading, the steps, and expanding */
 
 /* caption.c: why it happened, in a sentence or two. */
 void caption_add(Page *page, const Scene *scene);

@@ -18,7 +18,6 @@ enum {
     MOST_PANEL_WIDTH = 48,
     RULED_FROM_ROWS = 19
 };
-enum { LESSON_ROWS = 4, LEAST_ABOVE_BAND = 9, LEAST_WITH_PAGE = 20 };
 
 static const char *const phase_names[PHASE_COUNT] = {"select", "expand", "evaluate", "back up"};
 
@@ -30,7 +29,7 @@ static void add_setting(Page *line, const Scene *scene, const Teaching *teaching
         page_addf(line, STYLE_ACTIVE, "%" PRId64 "/s  ", teaching->tempo);
     page_addf(line, STYLE_DIM, "%s  c %g", scene->state->options.method, scene->state->options.c);
     if (scene->trying)
-        page_addf(line, STYLE_USER, " → %g?", scene->sight.c);
+        page_addf(line, STYLE_USER, " %s %g?", scene->arrow, scene->sight.c);
 }
 
 static void draw_status(Grid *grid, const Scene *scene, const View *view)
@@ -66,7 +65,9 @@ static void draw_phases(Grid *grid, const Scene *scene)
         bool now = phase == scene->phase;
         if (grid->width < 60 && !now)
             continue;
-        page_add(&line, STYLE_DIM, line.glyphs.count ? " → " : " ");
+        if (line.glyphs.count)
+            page_addf(&line, STYLE_DIM, " %s", scene->arrow);
+        page_add(&line, STYLE_DIM, " ");
         page_addf(&line, now ? STYLE_BADGE_ACTIVE : STYLE_DIM, now ? "[%u %s]" : "%u %s", phase + 1,
                   phase_names[phase]);
     }
@@ -126,16 +127,23 @@ void teach_draw_legend(Grid *grid, int y)
     page_free(&line);
 }
 
+/* The choices of a question must all be in sight, so they may take the rows of the path and of the
+ * phases. */
 static void draw_without_diagram(Grid *grid, Rect body, const Scene *scene)
 {
     Page line = {0};
     page_add(&line, STYLE_DIM, "(no room to draw) ");
     VEC_EACH(id, &scene->path)
-        page_addf(&line, STYLE_KEY, "%s#%u", *id ? "→" : "", *id);
+        page_addf(&line, STYLE_KEY, "%s#%u", *id ? scene->arrow : "", *id);
     line.glyphs.at[sizeof "(no room to draw)"].elide = true;
     grid_line(grid, (Rect){1, body.y, body.width - 2, 1}, &line);
-    draw_panel(grid, (Rect){1, body.y + 1, body.width - 2, body.height - 1}, scene);
     page_free(&line);
+
+    int bottom = body.y + body.height, top = body.y + 1;
+    if (scene->asking)
+        top = MAX_OF(MIN_OF(top, bottom - figures_question_rows(scene)), body.y - 1);
+    grid_fill(grid, (Rect){0, top, body.width, bottom - top}, ' ', STYLE_PLAIN);
+    draw_panel(grid, (Rect){1, top, body.width - 2, bottom - top}, scene);
 }
 
 void teach_draw(Grid *grid, Rect area, const State *state, const View *view)
@@ -180,43 +188,4 @@ void teach_report(Page *page, const State *state, const View *view)
     caption_add(page, &scene);
     page_end_line(page);
     scene_free(&scene);
-}
-
-static int needed_rows(const View *view)
-{
-    return page_rows(&view->band.text, MAX_OF(view->width - 2, 1));
-}
-
-/* A lesson's band keeps its height, so that the drawing stays put as the words change. */
-int band_rows(const View *view)
-{
-    const Band *band = &view->band;
-    if ((!band->text.glyphs.count && !band->title && !band->cue) ||
-        (view->title && view->height < LEAST_WITH_PAGE))
-        return 0;
-    int rows = MAX_OF(needed_rows(view), band->lesson ? LESSON_ROWS : 0);
-    return 1 + MAX_OF(MIN_OF(rows, view->height - LEAST_ABOVE_BAND - 1), 0);
-}
-
-bool band_fits(const View *view)
-{
-    return needed_rows(view) < MAX_OF(band_rows(view), 1);
-}
-
-void band_draw(Grid *grid, Rect area, const View *view)
-{
-    const Band *band = &view->band;
-    Page line = {0};
-    grid_rule(grid, area.y, NULL);
-    if (band->cue)
-        page_addf(&line, STYLE_BADGE_GOOD, " %s ", band->cue);
-    int width = MIN_OF(page_width(&line), area.width - 2);
-    grid_line(grid, (Rect){area.width - width - 1, area.y, width, 1}, &line);
-
-    page_clear(&line);
-    if (band->title)
-        page_addf(&line, STYLE_TITLE, " %s ", band->title);
-    grid_line(grid, (Rect){1, area.y, MAX_OF(area.width - width - 3, 0), 1}, &line);
-    page_free(&line);
-    grid_page(grid, (Rect){1, area.y + 1, area.width - 2, area.height - 1}, &band->text, 0);
 }

@@ -1,4 +1,4 @@
-/* The Teach view, a race, and the band of a lesson's words under whichever view is shown. */
+/* The Teach view, and a race. */
 #pragma once
 
 #include "render/view.h"
@@ -15,8 +15,3 @@ void race_report(Page *page, const Race *race);
 
 /* How a side stood after so many rollouts, as "solved it in 33 rollouts". */
 void race_add_outcome(Text *text, const Runner *runner, size_t laps);
-
-/* The rows that the band takes, its rule included; 0 if there is none. */
-int band_rows(const View *view);
-bool band_fits(const View *view);
-void band_draw(Grid *grid, Rect area, const View *view);

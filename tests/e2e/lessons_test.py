@@ -68,8 +68,9 @@ class BuiltIn(PrismTest):
 
     def test_they_are_listed_and_pass_the_check(self):
         for flags in ((), ("--check",)):
-            lines = json_lines(self.prism("teach", "--json", *flags).stdout)
-            self.assertEqual([line["lesson"] for line in lines], NAMES)
+            done = self.prism("teach", "--json", *flags)
+            self.assertEqual([line["lesson"] for line in json_lines(done.stdout)], NAMES)
+            self.assertEqual(done.stderr, "")
 
     def test_no_number_is_written_into_their_words(self):
         for name in NAMES:
@@ -174,6 +175,13 @@ class Own(PrismTest):
         self.write("bad.txt", "set metod uct\nwait nxt\n")
         self.assertEqual(self.prism("teach", "bad.txt", status=2).stderr.count("bad.txt:"), 2)
         self.refuses("teach", "phase", saying="no lesson `phase`")
+
+    def test_check_warns_once_where_the_words_outgrow_their_four_lines(self):
+        two_lines = "say" + " word" * 30
+        self.write("mine.txt", "\n".join([*[two_lines] * 2, "wait", *[two_lines] * 4]))
+        done = self.prism("teach", "--check", "mine.txt")
+        self.assertRegex(done.stderr, r"\Aprism: mine\.txt:6: warning: .* 4 lines .*\n\Z")
+        self.assertEqual(self.prism("teach", "mine.txt").stderr, "")
 
     def test_words_too_long_for_a_tiny_screen_get_a_page(self):
         self.write("mine.txt", "say " + "word " * 40 + "last\nwait\nsay Over.\n")

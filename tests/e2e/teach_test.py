@@ -79,10 +79,10 @@ class Numbers(PrismTest):
         for screen in self.frames(ask, 260):
             truth = Reckoning(json_lines(self.read("s.jsonl")))
             rows += self.check_choice(screen, 0.7)
-            for node, n, before, q in re.findall(r"#(\d+) +\d+→(\d+) +([\d.-]+)→([\d.]+)", screen):
+            for node, n, before, q in re.findall(r"#(\d+) +\d+→(\d+) +(\S+)→([\d.]+)", screen):
                 node, reward = int(node), self.events("s.jsonl", "backup")[-1]["reward"] / 1e6
                 self.assertEqual((int(n), q), (truth.n[node], f"{truth.q(node):.2f}"))
-                if before != "-":
+                if before != "none":
                     earlier = (truth.w[node] - reward) / (truth.n[node] - 1)
                     self.assertAlmostEqual(float(before), earlier, delta=0.00501)
                 self.assertIn(f"reward {reward:.2f}", panel(screen))
@@ -168,6 +168,25 @@ class Frames(PrismTest):
         screen.expect("none of them: expand #0")
         screen.press("e")
         screen.expect(r"1 of 1 right[^$]*Right\. A node earns more steps")
+
+    def test_a_question_shows_all_its_letters_and_no_others_on_the_smallest_screen(self):
+        for branch, letters, hint in ((1, "a", "a"), (3, "abc", "a-c"), (6, "abcd", "a-d")):
+            self.write("ask.txt", f"set branch {branch}\nnext\nask\n")
+            lesson = self.explore("teach", "ask.txt", size=(40, 10), ready="Guess a letter")
+            flags = (*UCT, f"--set=branch={branch}", "-e", "next")
+            alone = self.explore(*flags, size=(40, 10), ready="rollout 1/")
+            alone.press("T", "g", "s")
+            for screen in (lesson, alone):
+                screen.expect(f"^ {hint} that step  e expand here")
+                screen.expect(r"^ at #0 +N +Q[^$]*^ e none of them")
+                self.assertEqual(re.findall(r"(?m)^ (\w) #\d", screen.screen()), list(letters))
+
+    def test_an_arrow_in_ascii_is_no_comparison(self):
+        script = "next 5\nview teach\nscreenshot backup.txt\ntry 2\nscreenshot trying.txt"
+        self.prism(*UCT, "--ascii", stdin=script)
+        self.assertRegex(self.read("backup.txt"), r"#0 +4->5 +0\.\d\d->0\.\d\d")
+        self.assertNotRegex(self.read("backup.txt"), "[^-]>")
+        self.assertIn("c 0.7 -> 2?", self.read("trying.txt"))
 
     def test_what_is_hidden_is_said(self):
         wide = ("--puzzle", " ".join(map(str, range(1, 15))) + " = 99991", "--set=branch=40")

@@ -76,6 +76,8 @@ static bool parse_guess(const App *app, const Scene *scene, const char *word, No
         return true;
     if (is_letter(*word) && !word[1] && (size_t)(*word - 'a') < siblings.count)
         *id = siblings.ids[*word - 'a'];
+    else if (is_letter(*word) && siblings.count == 1)
+        return fail(error, "choose a or e");
     else if (is_letter(*word))
         return fail(error, "choose a letter from a to %c, or e", (int)('a' + siblings.count - 1));
     else if (!command_parse_node(app, word, id, error))

@@ -23,6 +23,7 @@ static int give(const Invocation *invocation, const Lesson *lesson, bool *finish
         app_close(&app);
         return EXIT_ON_ERROR;
     }
+    app.lecture.checking = invocation->check;
     lecture_jump(&app, invocation->check ? SIZE_MAX : 0);
     if (has_screen(invocation) && terminal_open(&app.preferences)) {
         explorer_run(&app);

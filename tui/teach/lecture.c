@@ -1,7 +1,7 @@
 #include "tui/teach/lecture.h"
 
+#include "render/teach/band.h"
 #include "render/teach/scene.h"
-#include "render/teach/teach.h"
 #include "tui/app.h"
 #include "tui/teach/player.h"
 

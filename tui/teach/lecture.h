@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
     const Lesson *lesson; /* or NULL */
     size_t chapter;
+    bool checking; /* it is run only to find its faults */
     bool touched;  /* the student has done more than press Enter since the lesson was last run */
     bool finished; /* and they have pressed Enter at its end */
 

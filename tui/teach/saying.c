@@ -2,12 +2,17 @@
  * stand out. */
 #include "render/pieces.h"
 #include "render/report.h"
+#include "render/teach/band.h"
 #include "render/teach/teach.h"
 #include "search/core/votes.h"
 #include "tui/app.h"
+#include "tui/output.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+/* The screen that --check measures words for. */
+enum { USUAL_WIDTH = 80, USUAL_HEIGHT = 24 };
 
 static char *outcome_of(const Race *race, int side)
 {
@@ -95,11 +100,28 @@ static bool add_piece(const App *app, Page *page, Style style, const char *from,
     return ok;
 }
 
+static bool is_too_long(const Band *band)
+{
+    return band_text_rows(band, USUAL_WIDTH) > BAND_LESSON_ROWS;
+}
+
+/* Words gather until the next hold, and the `say` that overfills the band is the one named. */
+static void add_to_band(App *app, const Page *said)
+{
+    Band *band = &app->view.band;
+    bool warned = is_too_long(band);
+    page_add(&band->text, STYLE_PLAIN, band->text.glyphs.count ? " " : "");
+    page_add_page(&band->text, said);
+    if (app->lecture.checking && !warned && is_too_long(band))
+        output_notice("%s: warning: the words now take more than the %d lines that they have at "
+                      "%dx%d; shorten them, or put a `wait` among them",
+                      app->current.place, BAND_LESSON_ROWS, USUAL_WIDTH, USUAL_HEIGHT);
+}
+
 bool lecture_say(App *app, const char *text, Page *said, Error *error)
 {
-    Page *band = &app->view.band.text;
     if (app->lecture.spoken || !app->current.scripted || !*text)
-        page_clear(band);
+        page_clear(&app->view.band.text);
     app->lecture.spoken = false;
 
     const char *plain = text, *at = text;
@@ -113,7 +135,6 @@ bool lecture_say(App *app, const char *text, Page *said, Error *error)
         plain = (at = end) + 1;
     }
     ok &= add_piece(app, said, STYLE_PLAIN, plain, at, error);
-    page_add(band, STYLE_PLAIN, band->glyphs.count ? " " : "");
-    page_add_page(band, said);
+    add_to_band(app, said);
     return ok;
 }
