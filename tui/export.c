@@ -86,7 +86,7 @@ bool exporter_write(const Exporter *exporter, const Exported *what, Text *text, 
         exporter->write(text, what);
         return true;
     }
-    Dataset dataset = {form_goal(exporter->form)};
+    Dataset dataset = {form_aim(exporter->form)};
     const Domain *domain = domain_find(what->state->domain, error);
     if (domain)
         dataset_add(&dataset, what->state, domain, what->session);
@@ -103,7 +103,7 @@ static bool export_examples(const Invocation *invocation, Form form, Error *erro
         return fail(error, "--split is train or validation, not `%s`", side);
     Dataset dataset;
     Text text = {0};
-    bool ok = gather_examples(invocation, form_goal(form), &dataset, error) &&
+    bool ok = gather_examples(invocation, form_aim(form), &dataset, error) &&
               write_examples(&dataset, form, (Split)split, &text, error);
     fputs(text_string(&text), stdout);
     text_free(&text);

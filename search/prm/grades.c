@@ -2,14 +2,11 @@
 
 #include <math.h>
 
-/* So that three fifths, summed in floating point, still reach 0.6. */
-#define SLACK 1e-9
-
 const char *const grade_names[] = {"Bad", "Poor", "Fair", "Good", "Perfect"};
 
 StepGrade grade_for(double value)
 {
-    return (StepGrade)fmin(floor(value * GRADE_BINS + SLACK), GRADE_PERFECT);
+    return (StepGrade)fmin(floor(value * GRADE_BINS + VALUE_SLACK), GRADE_PERFECT);
 }
 
 double grade_value(StepGrade grade)

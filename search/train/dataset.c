@@ -4,9 +4,22 @@
 
 enum { HOLD_OUT_ONE_IN = 5 };
 
-const char *const goal_names[] = {"prm", "policy", NULL};
+const char *const aim_names[] = {"prm", "policy", NULL};
 const char *const form_names[] = {"sdpo", "classes", "sft", "contrasts", NULL};
 const char *const split_names[] = {"train", "validation", NULL};
+
+static Example *find(const Dataset *dataset, Form form, uint64_t key)
+{
+    uint32_t place = map_get(&dataset->places[form], key);
+    return place ? &dataset->examples[form].at[place - 1] : NULL;
+}
+
+/* It keeps its place, and loses its text. */
+static void drop(Example *example)
+{
+    free(example->json);
+    example->json = NULL;
+}
 
 void dataset_put(Dataset *dataset, Form form, cJSON *row, Example example)
 {
@@ -15,16 +28,17 @@ void dataset_put(Dataset *dataset, Form form, cJSON *row, Example example)
     cJSON_Delete(row);
     example.json = text_take(&json);
 
-    uint32_t place = map_get(&dataset->places[form], example.key);
-    Example *twin = place ? &dataset->examples[form].at[place - 1] : NULL;
+    Example *twin = find(dataset, form, example.key), *rival = find(dataset, form, example.rival);
+    if (rival && rival->by_user != example.by_user)
+        drop(example.by_user ? rival : &example);
     if (!twin) {
         VEC_PUSH(&dataset->examples[form], example);
         map_put(&dataset->places[form], example.key, (uint32_t)dataset->examples[form].count);
-    } else if (example.stated && !twin->stated) {
-        free(twin->json);
+    } else if (example.by_user && !twin->by_user) {
+        drop(twin);
         *twin = example;
     } else {
-        free(example.json);
+        drop(&example);
     }
     if (!map_get(&dataset->problem_set, example.problem))
         VEC_PUSH(&dataset->problems, example.problem);
@@ -35,14 +49,15 @@ bool dataset_explain_lack(const Dataset *dataset, Form form, Error *error)
 {
     size_t trees = dataset->trees;
     if (!trees)
-        return fail(error, "there is no search or trace to learn from");
+        return fail(error,
+                    "there is no search or trace to learn from, of a kind that a model could make");
     if (dataset->problems.count && form_has_pairs(form))
         return fail(error, "no step in %zu tree%s has a sibling to be preferred to; %s", trees,
                     plural(trees),
                     dataset->pairing == PAIRING_PAPER
                         ? "the paper's rule seldom finds one, so try --pairing sides"
                         : "search on with --set settle=0 or more --rollouts, or `edit` a step");
-    if (dataset->goal == GOAL_POLICY)
+    if (dataset->aim == AIM_POLICY)
         return fail(error,
                     "no solution in %zu tree%s has earned trust: its answer must lead the vote, "
                     "with a second vote or with scores of 0.5 or more",
@@ -58,12 +73,12 @@ bool dataset_explain_lack(const Dataset *dataset, Form form, Error *error)
                 trees, plural(trees));
 }
 
-/* The problems whose lots fall below it are held out. */
 static uint64_t lot_of(uint64_t problem)
 {
     return hash_mix(problem, HOLD_OUT_ONE_IN) >> 1;
 }
 
+/* The problems whose lots fall below it are held out. */
 static uint64_t find_border(const Dataset *dataset)
 {
     uint64_t least = UINT64_MAX, greatest = 0;
@@ -104,22 +119,19 @@ static int by_rank(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* An example that is dropped keeps its place, and loses its text. */
 void dataset_thin(Dataset *dataset, Form form, Split split, size_t most, uint64_t seed)
 {
     uint64_t border = find_border(dataset);
     VEC(Ticket) tickets = {0};
     VEC_EACH(example, &dataset->examples[form]) {
-        uint64_t rank = (uint64_t)!example->stated << 63 | hash_mix(seed, example->key) >> 1;
+        uint64_t rank = (uint64_t)!example->by_user << 63 | hash_mix(seed, example->key) >> 1;
         if (is_within(example, split, border))
             VEC_PUSH(&tickets, (Ticket){rank, example});
     }
     if (tickets.count > most)
         qsort(tickets.at, tickets.count, sizeof *tickets.at, by_rank);
-    for (size_t i = most; i < tickets.count; i++) {
-        free(tickets.at[i].example->json);
-        tickets.at[i].example->json = NULL;
-    }
+    for (size_t i = most; i < tickets.count; i++)
+        drop(tickets.at[i].example);
     VEC_FREE(&tickets);
 }
 

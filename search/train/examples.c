@@ -3,6 +3,7 @@
 
 #include "search/base/hash.h"
 #include "search/cards/card.h"
+#include "search/core/actions.h"
 #include "search/core/votes.h"
 #include "search/domains/countdown/countdown.h"
 #include "search/llm/chat.h"
@@ -12,7 +13,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* So that an easy problem, with its many solutions, does not outweigh the hard ones. */
+/* So that an easy tree, with its many solutions, does not outweigh the hard ones. */
 enum { MOST_SOLUTIONS = 3 };
 
 typedef struct {
@@ -70,14 +71,30 @@ static uint64_t key_of(const cJSON *row)
     return key;
 }
 
-static void put(const Quarry *quarry, Form form, cJSON *row, uint64_t key, NodeId id, bool stated)
+static void put(const Quarry *quarry, Form form, cJSON *row, NodeId id, Example example)
 {
     char *problem = string_format("%016" PRIx64, quarry->problem);
     json_add_string(row, "problem_id", problem);
     json_add_string(row, "source", quarry->source);
     json_add_integer(row, "node", id);
-    dataset_put(quarry->dataset, form, row, (Example){NULL, key, quarry->problem, stated});
+    example.problem = quarry->problem;
+    example.by_user |= quarry->labels[id].by_user;
+    dataset_put(quarry->dataset, form, row, example);
     free(problem);
+}
+
+static cJSON *row_preferring(const Quarry *quarry, const Node *chosen, const Node *rejected)
+{
+    cJSON *row = row_asking(quarry, chosen->parent, ACTION_STEP);
+    add_reply(row, "chosen", chosen->text);
+    add_reply(row, "rejected", rejected->text);
+    return row;
+}
+
+/* A sub-question or a rephrasing is no reply to a request for the next step. */
+static bool is_plain(const Node *node)
+{
+    return node->action == ACTION_STEP || action_runs_on(node->action);
 }
 
 static void add_pairs(const Quarry *quarry, Form form)
@@ -85,15 +102,16 @@ static void add_pairs(const Quarry *quarry, Form form)
     PairList pairs = {0};
     labels_pair(&quarry->state->tree, quarry->labels, quarry->dataset->pairing, &pairs);
     VEC_EACH(pair, &pairs) {
-        const Node *chosen = node_of(quarry, pair->chosen);
-        const Node *rejected = node_of(quarry, pair->rejected);
-        if (string_equal(chosen->text, rejected->text))
+        const Node *right = node_of(quarry, pair->chosen), *wrong = node_of(quarry, pair->rejected);
+        if (!is_plain(right) || !is_plain(wrong) || string_equal(right->text, wrong->text))
             continue;
-        cJSON *row = row_asking(quarry, chosen->parent, ACTION_STEP);
-        add_reply(row, "chosen", chosen->text);
-        add_reply(row, "rejected", rejected->text);
-        put(quarry, form, row, key_of(row), pair->chosen,
-            quarry->labels[pair->chosen].stated || quarry->labels[pair->rejected].stated);
+        cJSON *row = row_preferring(quarry, right, wrong);
+        cJSON *reversed = row_preferring(quarry, wrong, right);
+        put(quarry, form, row, pair->chosen,
+            (Example){.key = key_of(row),
+                      .by_user = quarry->labels[pair->rejected].by_user,
+                      .rival = key_of(reversed)});
+        cJSON_Delete(reversed);
     }
     VEC_FREE(&pairs);
 }
@@ -110,7 +128,7 @@ static void add_classes(const Quarry *quarry)
         uint64_t key = key_of(row);
         add_reply(row, "completion", grade_names[grade_for(label->value)]);
         cJSON_AddNumberToObject(row, "value", score_to_real(score_from_real(label->value)));
-        put(quarry, FORM_CLASSES, row, key, id, label->stated);
+        put(quarry, FORM_CLASSES, row, id, (Example){.key = key});
     }
 }
 
@@ -153,7 +171,7 @@ static void add_completion(const Quarry *quarry, NodeId from, NodeId last, Actio
 {
     cJSON *row = row_asking(quarry, from, action);
     add_reply(row, "completion", text);
-    put(quarry, FORM_SFT, row, key_of(row), last, quarry->labels[last].stated);
+    put(quarry, FORM_SFT, row, last, (Example){.key = key_of(row)});
 }
 
 /* As the model is asked for it: whole, or a move at a time. */
@@ -197,7 +215,7 @@ void dataset_add(Dataset *dataset, const State *state, const Domain *domain, con
         domain = &countdown_model_domain;
     if (!domain->ask)
         return;
-    bool for_prm = dataset->goal == GOAL_PRM;
+    bool for_prm = dataset->aim == AIM_PRM;
     StepLabel *labels = for_prm ? labels_derive(state, domain, state->gold)
                                 : labels_derive_blind(state, domain, trusted_answer(state));
     Quarry quarry = {dataset, state, domain, source, problem_key(state_problem(state)), labels};

@@ -1,12 +1,11 @@
 #include "search/train/labels.h"
 
+#include "search/prm/grades.h"
+
 #include <math.h>
 
 #define PAPER_HIGH 0.8
 #define PAPER_LOW 0.2
-
-/* So that four fifths, summed in floating point, still reach 0.8. */
-#define SLACK 1e-9
 
 /* What lies below a step. A distance counts the step itself, and is 0 where there is none. */
 typedef struct {
@@ -18,7 +17,18 @@ typedef struct {
 
 static void state_side(StepLabel *label, Side side, double value)
 {
-    *label = (StepLabel){side, value, .stated = true};
+    *label = (StepLabel){side, value, .stated = true, .by_user = true};
+}
+
+static Side judge_leaf(const Node *node, const Domain *domain, const char *answer)
+{
+    if (node->end == END_SOLVED || node->end == END_PLANNED)
+        return SIDE_RIGHT;
+    if (node->end == END_DEAD)
+        return SIDE_WRONG;
+    if (!node->answer || !answer)
+        return SIDE_UNKNOWN;
+    return domain->same_answer(node->answer, answer) ? SIDE_RIGHT : SIDE_WRONG;
 }
 
 /* An edit is on record as the command that made it, for as long as it stands. */
@@ -48,38 +58,29 @@ static void heed_file(const Tree *tree, StepLabel *labels)
     for (NodeId id = 1; id < tree->nodes.count; id++) {
         Label label = tree_node(tree, id)->label;
         if (label == LABEL_RIGHT || label == LABEL_WRONG)
-            state_side(&labels[id], label == LABEL_RIGHT ? SIDE_RIGHT : SIDE_WRONG, NAN);
+            labels[id] =
+                (StepLabel){label == LABEL_RIGHT ? SIDE_RIGHT : SIDE_WRONG, NAN, .stated = true};
     }
 }
 
 /* From the weakest word to the strongest, each overruling the last. */
-static void heed_user(const State *state, StepLabel *labels)
+static void heed_user(const State *state, const Domain *domain, const char *answer,
+                      StepLabel *labels)
 {
     const Tree *tree = &state->tree;
     for (NodeId id = 1; id < tree->nodes.count; id++) {
         const Node *node = tree_node(tree, id);
-        if (node->author == AUTHOR_USER && !node_pruned_by(node, PRUNE_USER))
+        if (node->author == AUTHOR_USER && !node_pruned_by(node, PRUNE_USER) &&
+            judge_leaf(node, domain, answer) != SIDE_WRONG)
             state_side(&labels[id], SIDE_RIGHT, NAN);
     }
     heed_edits(state, labels);
     for (NodeId id = 1; id < tree->nodes.count; id++) {
         Score score = node_user_score(tree, tree_node(tree, id));
         if (score != SCORE_NONE)
-            state_side(&labels[id], score >= SCORE_ONE / 2 ? SIDE_RIGHT : SIDE_WRONG,
-                       score_to_real(score));
+            state_side(&labels[id], score >= SCORE_ONE / 2 ? SIDE_RIGHT : SIDE_WRONG, NAN);
     }
     heed_fallacies(&state->memory, labels);
-}
-
-static Side judge_leaf(const Node *node, const Domain *domain, const char *answer)
-{
-    if (node->end == END_SOLVED || node->end == END_PLANNED)
-        return SIDE_RIGHT;
-    if (node->end == END_DEAD)
-        return SIDE_WRONG;
-    if (!node->answer || !answer)
-        return SIDE_UNKNOWN;
-    return domain->same_answer(node->answer, answer) ? SIDE_RIGHT : SIDE_WRONG;
 }
 
 static void shorten(uint32_t *distance, uint32_t below)
@@ -117,7 +118,20 @@ static double advance(double from, uint32_t share, Side side)
     if (!share)
         return NAN;
     double value = from + (side == SIDE_RIGHT ? 1 : -1) * (1 - from) / share;
-    return value < SLACK ? 0 : value;
+    return value < VALUE_SLACK ? 0 : value;
+}
+
+/* A score says how good a step is, and a value how far it has come. So a low score only caps the
+ * value, and a high one gives it only where nothing else does, as the gain that would earn it. */
+static double heed_score(double value, double from, Score score)
+{
+    if (score == SCORE_NONE)
+        return value;
+    if (score < SCORE_ONE / 2)
+        return fmin(fmin(value, from), score_to_real(score));
+    if (!isnan(value) || isnan(from))
+        return value;
+    return fmin(1, from + (score_to_real(score) - 0.5) / 2);
 }
 
 static StepLabel *derive(const State *state, const Domain *domain, const char *answer, bool blind)
@@ -129,7 +143,7 @@ static StepLabel *derive(const State *state, const Domain *domain, const char *a
         labels[id].value = NAN;
     if (!blind)
         heed_file(tree, labels);
-    heed_user(state, labels);
+    heed_user(state, domain, answer, labels);
     look_below(tree, domain, answer, labels, outlooks);
 
     for (NodeId id = 1; id < tree->nodes.count; id++) {
@@ -143,8 +157,10 @@ static StepLabel *derive(const State *state, const Domain *domain, const char *a
         own->share = label->side != SIDE_RIGHT ? outlooks[parent].share
                      : own->to_correct         ? own->to_correct
                                                : own->to_any;
+        double from = labels[parent].value;
         if (label->side != SIDE_UNKNOWN && isnan(label->value))
-            label->value = advance(labels[parent].value, own->share, label->side);
+            label->value = heed_score(advance(from, own->share, label->side), from,
+                                      node_user_score(tree, tree_node(tree, id)));
     }
     free(outlooks);
     return labels;
@@ -164,9 +180,9 @@ static Side side_for(const StepLabel *label, Pairing pairing)
 {
     if (pairing == PAIRING_SIDES)
         return label->side;
-    return label->value >= PAPER_HIGH - SLACK  ? SIDE_RIGHT
-           : label->value <= PAPER_LOW + SLACK ? SIDE_WRONG
-                                               : SIDE_UNKNOWN;
+    return label->value >= PAPER_HIGH - VALUE_SLACK  ? SIDE_RIGHT
+           : label->value <= PAPER_LOW + VALUE_SLACK ? SIDE_WRONG
+                                                     : SIDE_UNKNOWN;
 }
 
 void labels_pair(const Tree *tree, const StepLabel *labels, Pairing pairing, PairList *pairs)

@@ -17,6 +17,7 @@ typedef struct {
     Side side;
     double value; /* the progress so far, from 0 to 1; NAN if nothing tells */
     bool stated;  /* a person gave the side */
+    bool by_user; /* and that was the user, not a file's labeller */
 } StepLabel;
 
 /* One for each node, by id; the caller frees them. `answer` is the correct one, or NULL if that is

@@ -54,6 +54,28 @@ class Examples(TrainingTest):
         self.assertEqual(self.grades(session)["The answer is 902."], "Perfect")
         self.assertNotIn("The answer is 902.", [rejected for _, rejected in self.pairs(session)])
 
+    def test_a_high_score_is_no_claim_that_the_problem_is_solved(self):
+        session = self.steered(("score", "Start from 0.", "1"))
+        self.assertEqual(self.grades(session), self.grades("traces.jsonl"))
+
+    def test_a_low_score_caps_the_value(self):
+        self.assertEqual(
+            self.grades(self.steered(("score", "The answer is 903.", "0.1")))["The answer is 903."],
+            "Bad",
+        )
+
+    def test_a_wrong_answer_is_wrong_whoever_added_it(self):
+        session = self.steered(("add", "Start from 0.", "The answer is 55."))
+        self.assertEqual(self.grades(session)["The answer is 55."], "Bad")
+
+    def test_the_user_overrules_the_same_pair_from_another_tree(self):
+        marks = [("score", "The answer is 902.", "1"), ("fallacy", "Then add ten.", "")]
+        session = self.steered(*marks)
+        for sources in (("traces.jsonl", session), (session, "traces.jsonl")):
+            pairs = self.pairs(*sources)
+            self.assertIn(("The answer is 902.", "Then add ten."), pairs)
+            self.assertNotIn(("Then add ten.", "The answer is 902."), pairs)
+
     def test_a_fallacy_is_bad_though_it_leads_to_the_gold(self):
         session = self.steered(("fallacy", "Then add ten.", ""))
         self.assertEqual(self.grades(session), {"Then add ten.": "Bad"})

@@ -104,7 +104,7 @@ TEST(a_step_called_wrong_takes_its_answer_with_it)
                                        .value = score_from_real(0.1)});
     derive(&chain, "7");
     expect(&chain, other, SIDE_RIGHT, 1);
-    expect(&chain, chain.b, SIDE_WRONG, 0.1);
+    expect(&chain, chain.b, SIDE_WRONG, 0);
     expect(&chain, chain.c, SIDE_UNKNOWN, NAN);
     expect(&chain, chain.a, SIDE_WRONG, 0);
     chain_free(&chain);

@@ -119,13 +119,13 @@ static bool read_pairing(const char *name, Pairing *pairing, Error *error)
     return place >= 0 || fail(error, "--pairing is sides or paper, not `%s`", name);
 }
 
-bool gather_examples(const Invocation *invocation, Goal goal, Dataset *dataset, Error *error)
+bool gather_examples(const Invocation *invocation, Aim aim, Dataset *dataset, Error *error)
 {
     const char *golds = invocation->batch.gold, *exclude = invocation->train.exclude;
     Gathering gathering = {invocation, dataset, .models_only = invocation->operands.count == 1};
-    *dataset = (Dataset){goal};
+    *dataset = (Dataset){aim};
     bool ok = read_pairing(invocation->train.pairing, &dataset->pairing, error) &&
-              (!golds || goal == GOAL_PRM ||
+              (!golds || aim == AIM_PRM ||
                fail(error, "the policy learns without gold answers; leave out --gold")) &&
               (!golds || (gathering.golds = golds_read(golds, error))) &&
               (!exclude || golds_read_problems(exclude, &gathering.excluded, error));

@@ -17,12 +17,12 @@
 #define JOB_DRAFT ".job.json.part"
 #define REPORT_FILE "report.json"
 
-static cJSON *describe(const Job *job)
+static cJSON *describe(const TrainingJob *job)
 {
     cJSON *json = cJSON_CreateObject();
     json_add_string(json, "format", "prism-training");
     json_add_integer(json, "version", 1);
-    json_add_string(json, "goal", goal_names[job->goal]);
+    json_add_string(json, "goal", aim_names[job->aim]);
     json_add_string(json, "base", job->base);
     cJSON *stages = cJSON_AddArrayToObject(json, "stages");
     uint64_t hash = 0;
@@ -43,7 +43,7 @@ static cJSON *describe(const Job *job)
     return json;
 }
 
-static Text print(const Job *job)
+static Text print(const TrainingJob *job)
 {
     Text text = {0};
     cJSON *json = describe(job);
@@ -53,10 +53,10 @@ static Text print(const Job *job)
     return text;
 }
 
-char *job_usual_folder(const Job *job)
+char *job_usual_folder(const TrainingJob *job)
 {
     Text text = print(job);
-    char *name = string_format("models/%s-%08" PRIx32, goal_names[job->goal],
+    char *name = string_format("models/%s-%08" PRIx32, aim_names[job->aim],
                                (uint32_t)hash_bytes(text.data, text.length));
     char *folder = path_in(PLACE_DATA, name);
     free(name);
@@ -84,7 +84,7 @@ static bool is_empty(const char *folder)
 }
 
 /* The draft marks the folder as ours, should the start be cut short. */
-static bool begin(const Job *job, const char *folder, int fd, Error *error)
+static bool begin(const TrainingJob *job, const char *folder, int fd, Error *error)
 {
     Text text = print(job);
     bool ok = (faccessat(fd, JOB_DRAFT, F_OK, 0) == 0 || is_empty(folder) ||
@@ -117,7 +117,7 @@ static bool check_same(const cJSON *asked, const cJSON *begun, const char *folde
     return true;
 }
 
-static bool take_up(const Job *job, const char *folder, const char *file, bool finished,
+static bool take_up(const TrainingJob *job, const char *folder, const char *file, bool finished,
                     Error *error)
 {
     Text text = print(job);
@@ -142,7 +142,7 @@ static bool lock(const char *folder, int *fd, Error *error)
            fail(error, "another prism is training in %s", folder);
 }
 
-bool job_settle(const Job *job, const char *folder, Error *error)
+bool job_settle(const TrainingJob *job, const char *folder, Error *error)
 {
     int fd;
     char *file = string_format("%s/" JOB_FILE, folder);
@@ -154,7 +154,7 @@ bool job_settle(const Job *job, const char *folder, Error *error)
     return ok;
 }
 
-void job_free(Job *job)
+void job_free(TrainingJob *job)
 {
     for (Form form = 0; form < FORM_COUNT; form++)
         text_free(&job->examples[form]);

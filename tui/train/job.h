@@ -9,19 +9,19 @@
 #include "search/train/dataset.h"
 
 typedef struct {
-    Goal goal;
+    Aim aim;
     const char *base;
     int64_t epochs, rank, seed;
     double rate;               /* 0 for each stage's own */
     Text examples[FORM_COUNT]; /* empty for a stage that is not to run */
-} Job;
+} TrainingJob;
 
 /* A folder in the user's data, named for the job, so that the same command finds it again. The
  * caller frees it. */
-NEVER_NULL char *job_usual_folder(const Job *job);
+NEVER_NULL char *job_usual_folder(const TrainingJob *job);
 
 /* Starts the job in a new or empty folder, or takes it up where it was begun. The folder stays
  * locked for as long as the process lasts, whatever it becomes. */
-bool job_settle(const Job *job, const char *folder, Error *error);
+bool job_settle(const TrainingJob *job, const char *folder, Error *error);
 
-void job_free(Job *job);
+void job_free(TrainingJob *job);

@@ -15,8 +15,8 @@ enum { LEARNT_PER_HELD_OUT = 4 };
 enum { USUAL_RANK = 16, MOST_RANK = 1024 };
 
 static const char *const usual_bases[] = {
-    [GOAL_PRM] = "Qwen/Qwen2.5-0.5B-Instruct",
-    [GOAL_POLICY] = "Qwen/Qwen2.5-1.5B-Instruct",
+    [AIM_PRM] = "Qwen/Qwen2.5-0.5B-Instruct",
+    [AIM_POLICY] = "Qwen/Qwen2.5-1.5B-Instruct",
 };
 
 static bool read_rate(const char *given, double *rate, Error *error)
@@ -37,24 +37,24 @@ static bool read_seed(const SettingList *settings, int64_t *seed, Error *error)
     return true;
 }
 
-static bool read_job(const Invocation *invocation, Job *job, Error *error)
+static bool read_job(const Invocation *invocation, TrainingJob *job, Error *error)
 {
     const TrainFlags *flags = &invocation->train;
-    int goal = string_index(goal_names, invocation->operands.at[0]);
-    if (goal < 0)
+    int aim = string_index(aim_names, invocation->operands.at[0]);
+    if (aim < 0)
         return fail(error, "prism trains a `prm` or a `policy`, not `%s`",
                     invocation->operands.at[0]);
-    *job = (Job){(Goal)goal, flags->base ? flags->base : usual_bases[goal],
-                 MAX_OF(flags->epochs, 1), flags->rank ? flags->rank : USUAL_RANK};
+    *job = (TrainingJob){(Aim)aim, flags->base ? flags->base : usual_bases[aim],
+                         MAX_OF(flags->epochs, 1), flags->rank ? flags->rank : USUAL_RANK};
     int stage = flags->stage ? string_index(form_names, flags->stage) : 0;
-    if (flags->stage && (stage < 0 || form_goal((Form)stage) != job->goal))
-        return fail(error, "the stages of a %s are %s, not `%s`", goal_names[goal],
-                    goal == GOAL_PRM ? "sdpo and classes" : "sft and contrasts", flags->stage);
+    if (flags->stage && (stage < 0 || form_aim((Form)stage) != job->aim))
+        return fail(error, "the stages of a %s are %s, not `%s`", aim_names[aim],
+                    aim == AIM_PRM ? "sdpo and classes" : "sft and contrasts", flags->stage);
     if (!*job->base || string_ends(job->base, ".gguf") || string_starts(job->base, "hf:"))
         return fail(error,
                     "a GGUF file cannot be trained; give --base the model that it was made "
                     "from, such as %s, or a folder of safetensors",
-                    usual_bases[goal]);
+                    usual_bases[aim]);
     if (job->rank > MOST_RANK)
         return fail(error, "--rank is at most %d", MOST_RANK);
     return read_rate(flags->rate, &job->rate, error) &&
@@ -87,11 +87,12 @@ static void thin(Dataset *dataset, Form form, const TrainFlags *flags, uint64_t 
 }
 
 /* A policy can do without its contrasts, but a reward model loses a stage only if asked to. */
-static bool choose_examples(Job *job, Dataset *dataset, const TrainFlags *flags, Error *error)
+static bool choose_examples(TrainingJob *job, Dataset *dataset, const TrainFlags *flags,
+                            Error *error)
 {
     for (Form form = 0; form < FORM_COUNT; form++) {
         if (flags->stage ? !string_equal(flags->stage, form_names[form])
-                         : form_goal(form) != job->goal)
+                         : form_aim(form) != job->aim)
             continue;
         thin(dataset, form, flags, (uint64_t)job->seed);
         if (check_enough(dataset, form, error))
@@ -107,7 +108,8 @@ static bool choose_examples(Job *job, Dataset *dataset, const TrainFlags *flags,
     return true;
 }
 
-static void tell_plan(const Job *job, const Dataset *dataset, const char *folder, bool as_json)
+static void tell_plan(const TrainingJob *job, const Dataset *dataset, const char *folder,
+                      bool as_json)
 {
     Page page = {0};
     cJSON *json = cJSON_CreateObject();
@@ -140,11 +142,14 @@ static void tell_plan(const Job *job, const Dataset *dataset, const char *folder
 
 int train_run(Invocation *invocation, Error *error)
 {
-    Job job = {0};
+    TrainingJob job = {0};
     Dataset dataset = {0};
     char *python = NULL, *folder = NULL;
+    /* A folder is known by its whole path, so that a job can be resumed from anywhere. */
+    char *base = invocation->train.base ? realpath(invocation->train.base, NULL) : NULL;
+    invocation->train.base = base ? base : invocation->train.base;
     bool ok = read_job(invocation, &job, error) &&
-              gather_examples(invocation, job.goal, &dataset, error) &&
+              gather_examples(invocation, job.aim, &dataset, error) &&
               choose_examples(&job, &dataset, &invocation->train, error);
     if (ok)
         folder =
@@ -154,6 +159,7 @@ int train_run(Invocation *invocation, Error *error)
     else if (ok)
         ok = (python = python_find(error)) && job_settle(&job, folder, error) &&
              python_train(python, folder, invocation->json, error);
+    free(base);
     free(python);
     free(folder);
     dataset_free(&dataset);

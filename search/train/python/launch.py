@@ -1,6 +1,6 @@
 """Runs train.py under a Python that has the training packages, installing them on first use.
 
-This file must load under any Python 3, so that it can say which one is needed.
+This file must load under an old Python too, so that it can say which one is needed.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import hashlib
 import importlib.util
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -97,6 +98,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that pip ends with it
     try:
         main()
     except KeyboardInterrupt:

@@ -1,6 +1,7 @@
 """One stage of training: a new LoRA adapter, fitted by TRL and tested on held-out problems."""
 
 import json
+import math
 import signal
 import sys
 import time
@@ -63,6 +64,8 @@ class Watcher(TrainerCallback):
     def on_log(self, args: Any, state: Any, control: Any, logs: Json, **rest: Any) -> None:
         if "loss" not in logs:
             return
+        if not math.isfinite(logs["loss"]):
+            raise Refusal("training diverged; give a lower --rate, and --out a new folder")
         step, steps = state.global_step, state.max_steps
         left = (time.monotonic() - self.began) / (step - self.first_step) * (steps - step)
         line = f"{self.title}: step {step} of {steps}, loss {logs['loss']:.3f}"
@@ -152,19 +155,25 @@ def fit(trainer: Any, title: str) -> None:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-    if not all(weight.isfinite().all() for weight in trainer.model.parameters()):
-        raise Refusal("training diverged; give a lower --rate, and --out a new folder")
 
 
 def grade(model: Any, tokenizer: Any, rows: list[Json]) -> Json:
     """The likeliest of the five words, told apart by their first tokens as prism tells them."""
-    firsts = [tokenizer.encode(word, add_special_tokens=False)[0] for word in GRADES]
+    asked = rows[0]["prompt"]
+    place = len(tokens_of(tokenizer, asked, add_generation_prompt=True))
+    firsts = [
+        tokens_of(tokenizer, [*asked, {"role": "assistant", "content": word}])[place]
+        for word in GRADES
+    ]
+    if len(set(firsts)) < len(GRADES):
+        say("this model starts two grades with one token, so the report cannot tell them apart")
     confusion = [[0] * len(GRADES) for _ in GRADES]
     model.eval()
     for row in rows:
         prompt = tokens_of(tokenizer, row["prompt"], add_generation_prompt=True)
         with torch.no_grad():
-            logits = model(torch.tensor([prompt], device=model.device)).logits[0, -1, firsts]
+            ids = torch.tensor([prompt], device=model.device)
+            logits = model(ids, logits_to_keep=1).logits[0, -1, firsts]
         confusion[GRADES.index(row["completion"][0]["content"])][int(logits.argmax())] += 1
     return {
         "accuracy": sum(confusion[i][i] for i in range(len(GRADES))) / len(rows),

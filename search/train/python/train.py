@@ -62,8 +62,22 @@ def plain_chat_template(end: str) -> str:
     )
 
 
+def merge_exactly(job: Job) -> Any:
+    """In half precision, the small changes of a short run would round back to the base."""
+    import torch
+    from peft import PeftModel
+    from transformers import AutoModelForCausalLM
+
+    model = AutoModelForCausalLM.from_pretrained(job.base, dtype=torch.float32)
+    for stage in job.stages:
+        adapter = job.folder / "adapters" / stage
+        model = PeftModel.from_pretrained(model, adapter, torch_device="cpu").merge_and_unload()
+    return model
+
+
 def train_stages(job: Job) -> None:
     """Each stage starts from its saved predecessor, so a job that was resumed is the same job."""
+    import torch
     from peft import PeftModel
     from stage import train_stage
 
@@ -73,6 +87,8 @@ def train_stages(job: Job) -> None:
         if not adapter.exists():
             model = train_stage(job, stage, model, tokenizer)
         model = PeftModel.from_pretrained(model, adapter).merge_and_unload()
+    if model.dtype != torch.float32:
+        model = merge_exactly(job)
     say("saving the model")
     with draft_of(job.folder / "model") as draft:
         model.save_pretrained(draft)
@@ -84,7 +100,7 @@ def convert(job: Job) -> None:
 
     try:
         to_gguf.convert(job.folder / "model", job.folder / "model.gguf")
-    except ValueError as error:
+    except (ValueError, KeyError, FileNotFoundError) as error:
         say(f"no GGUF file was made: {error}; llama.cpp's convert_hf_to_gguf.py may make one")
 
 
@@ -116,7 +132,7 @@ def main(folder: Path, as_json: bool) -> int:
     try:
         report = finish(job) | {"model": str(folder / "model"), "commands": commands(job)}
     except KeyboardInterrupt:
-        say("stopped; the same command goes on from here")
+        say(f"stopped; the same command with --out {folder} goes on from here")
         return INTERRUPTED
     except Refusal as refusal:
         withdraw(job)
@@ -126,7 +142,7 @@ def main(folder: Path, as_json: bool) -> int:
         say(f"training failed: {type(error).__name__}: {error}".partition("\n")[0])
         if os.environ.get("PRISM_TRACEBACK"):
             traceback.print_exc()
-        say("the same command goes on from the last checkpoint; PRISM_TRACEBACK=1 says more")
+        say(f"the same command with --out {folder} goes on; PRISM_TRACEBACK=1 says more")
         return SYSTEM_FAILURE
     print(json.dumps(report) if as_json else "\n".join(report_lines(report)))
     return 0
