@@ -112,7 +112,7 @@ lint: ## check the code, the scripts and the manual
 	@clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(filter %.js,$(WEB_SOURCES))
 	shellcheck $(SHELL_SCRIPTS)
 	mandoc -Tlint -Wwarning man/*
-	@$(SUBMAKE) -s objects BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
+	@$(SUBMAKE) -s objects $(if $(findstring -Werror,$(CFLAGS)),,BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror')
 	@$(SUBMAKE) -s $(VENV)/ready
 	$(VENV)/bin/ruff check -q --no-cache search tests
 	$(VENV)/bin/ruff format -q --no-cache --check search tests

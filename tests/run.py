@@ -122,9 +122,12 @@ def main() -> int:
     units = [source.stem for source in sorted(TESTS.glob("unit/*_test.c"))]
 
     with ProcessPoolExecutor(WORKERS) as pool:
+        # Those with a real model take longest, and would leave the other cores idle at the end.
+        cases = [name for name in cases if arguments.word in name]
+        jobs = [pool.submit(run_case, name) for name in cases if ".Real" in name]
         programs = [build / "tests/unit" / name for name in units if arguments.word in name]
-        jobs = [pool.submit(run_unit, program) for program in programs]
-        jobs += [pool.submit(run_case, name) for name in cases if arguments.word in name]
+        jobs += [pool.submit(run_unit, program) for program in programs]
+        jobs += [pool.submit(run_case, name) for name in cases if ".Real" not in name]
         for job in as_completed(jobs):
             for outcome in job.result():
                 report(outcome)
