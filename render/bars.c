@@ -163,8 +163,7 @@ static void draw_hints(Grid *grid, int y, const HintList *hints)
 }
 
 /* Draws a page so that it ends above row `below`, and clears `headroom` rows over it. If it takes
- * more than its one row, a rule sets it off from the panes that it covers. Returns its first row.
- */
+ * several rows, a rule sets it off from the panes that it covers. Returns its first row. */
 static int draw_upwards(Grid *grid, int below, const Page *page, int headroom)
 {
     int rows = page_rows(page, grid->width - 2);
@@ -175,7 +174,7 @@ static int draw_upwards(Grid *grid, int below, const Page *page, int headroom)
         /* A pane with only its title left would look empty, so the rule takes the title's row. */
         int rule = top - 1 - (top > 1 && grid_cell(grid, 0, top - 2)->style == STYLE_RULE);
         grid_fill(grid, (Rect){0, rule, grid->width, top - rule}, ' ', STYLE_PLAIN);
-        grid_fill(grid, (Rect){0, rule, grid->width, 1}, U'─', STYLE_RULE);
+        grid_rule(grid, rule, NULL);
     }
     grid_page(grid, (Rect){1, below - rows, grid->width - 2, rows}, page, 0);
     return below - rows;

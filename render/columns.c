@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { SHARE_CELLS = 6, ACTION_WIDTH = 8 };
 
@@ -15,7 +14,7 @@ static int digits(size_t number)
     return snprintf(NULL, 0, "%zu", number);
 }
 
-Sheet sheet_new(const State *state, bool wide, bool raw)
+Sheet sheet_new(const State *state, bool raw)
 {
     double visits = state->rollouts;
     VEC_EACH(given, &state->tree.givens)
@@ -24,7 +23,6 @@ Sheet sheet_new(const State *state, bool wide, bool raw)
                    .best = best_line_end(state),
                    .id_width = MAX_OF(digits(state->tree.nodes.count), 3),
                    .visits_width = MAX_OF(digits((size_t)visits), 3),
-                   .wide = wide,
                    .raw = raw};
 }
 
@@ -169,9 +167,8 @@ static bool has_shares(const Sheet *sheet)
 
 static void add_mark(Page *row, const Sheet *sheet, NodeId id, const Node *node)
 {
-    Style style;
-    char mark = node_mark(sheet->state, node, &style);
-    page_addf(row, style, "%c", mark);
+    NodeMark mark = node_mark(sheet->state, node);
+    page_addf(row, mark.style, "%c", mark.sign);
 }
 
 enum { ID_WIDTH = -1, VISITS_WIDTH = -2 };

@@ -15,7 +15,7 @@ typedef struct {
     NodeId cursor;      /* in sight, whatever the sieve says */
 } Sheet;
 
-Sheet sheet_new(const State *state, bool wide, bool raw);
+Sheet sheet_new(const State *state, bool raw);
 
 bool sheet_shows(const Sheet *sheet, NodeId id);
 

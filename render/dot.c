@@ -65,8 +65,7 @@ static void add_heading(Text *text, const State *state, NodeId id)
 {
     const Node *node = tree_node(&state->tree, id);
     Figures figures = node_figures(&state->tree, node);
-    Style unused;
-    char mark = node_mark(state, node, &unused);
+    char mark = node_mark(state, node).sign;
     text_addf(text, mark == ' ' ? "#%u" : "#%u %c", id, mark);
     add_figure(text, "N", 0, figures.visits);
     add_figure(text, "Q", 2, figures.value);
@@ -110,8 +109,6 @@ static void add_node(Text *text, const State *state, NodeId id, bool best)
     const char *line = pruned ? "color=gray65, style=dashed"
                        : best ? "color=\"#1a7f37\", penwidth=2.5"
                               : NULL;
-    Style mark;
-    node_mark(state, node, &mark);
 
     text_addf(text, "    n%u [label=\"", id);
     add_label(text, state, id);
@@ -120,7 +117,7 @@ static void add_node(Text *text, const State *state, NodeId id, bool best)
         text_addf(text, ", %s", line);
     if (pruned)
         text_add(text, ", fontcolor=gray45");
-    else if (mark == STYLE_BAD || node->label == LABEL_WRONG)
+    else if (node_mark(state, node).style == STYLE_BAD || node->label == LABEL_WRONG)
         text_add(text, ", fillcolor=\"#ffebe9\"");
     else if (node->answer)
         text_add(text, ", fillcolor=\"#ddf4ff\"");

@@ -2,8 +2,6 @@
 #pragma once
 
 #include "render/grid.h"
-#include "search/cards/card.h"
-#include "search/core/state.h"
 
 typedef enum {
     BOX_LESSON,
@@ -35,10 +33,3 @@ typedef struct {
 /* `point` is the caret's place in the text in focus. */
 void draft_draw(Grid *grid, Rect area, const Draft *draft, size_t point);
 void draft_clear_boxes(Draft *draft);
-
-/* What saving would do to the step that a new entry is about, and what was said of that step. */
-void report_own_step(Page *page, const State *state, const Card *card, NodeId id);
-
-/* The steps that a card matches, those on correct paths first, with a warning if it would harm
- * them. Returns how many of those there are. */
-size_t report_preview(Page *page, const State *state, const Card *card, const NodeList *hits);

@@ -44,7 +44,7 @@ static void draw_slot(Grid *grid, Rect row, const Drawer *drawer, const Slot *sl
                   slot->group_size > 1 ? "┬" : " ");
     else if (drawer->tray == TRAY_REVIEW)
         page_addf(&line, STYLE_RULE, "%6s%s", "", slot->follows ? "│" : " ");
-    card_add_row(&line, &slot->card, slot->name, row.width >= WIDE_WIDTH);
+    card_add_row(&line, &slot->card, drawer->tray != TRAY_SEARCH, row.width >= WIDE_WIDTH);
     grid_line(grid, (Rect){row.x, row.y, row.width - 1, 1}, &line);
     if (chosen)
         grid_select(grid, row);

@@ -10,7 +10,6 @@ extern const char *const tray_names[]; /* as `view` knows them */
 
 typedef struct {
     Card card;
-    char name[24];
     bool marked;
     size_t group_size; /* in the review queue, of the group that it heads; else 0 */
     int64_t group_seen;

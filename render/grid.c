@@ -1,6 +1,5 @@
 #include "render/grid.h"
 
-#include "search/base/utf8.h"
 
 #include <uchar.h>
 #include <wchar.h>
@@ -56,6 +55,11 @@ static int put(Grid *grid, int x, int y, uint32_t character, Style style)
     return width;
 }
 
+void grid_put(Grid *grid, int x, int y, uint32_t character, Style style)
+{
+    put(grid, x, y, character, style);
+}
+
 void grid_fill(Grid *grid, Rect area, uint32_t character, Style style)
 {
     for (int y = area.y; y < area.y + area.height; y++)
@@ -93,8 +97,7 @@ static const Glyph *row_end(const Glyph *from, const Glyph *to, int width)
     return to;
 }
 
-/* The end of a line that is to be kept when it is cut: three fifths of the room that its text has.
- */
+/* The end of a line that is kept when it is cut: three fifths of the room that its text has. */
 static const Glyph *kept_tail(const Glyph *from, const Glyph *to, int width)
 {
     for (; from < to && !from->elide; from++)

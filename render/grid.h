@@ -29,6 +29,7 @@ static inline Cell *grid_cell(const Grid *grid, int x, int y)
     return &grid->cells[y * grid->width + x];
 }
 
+void grid_put(Grid *grid, int x, int y, uint32_t character, Style style);
 void grid_fill(Grid *grid, Rect area, uint32_t character, Style style);
 void grid_select(Grid *grid, Rect area);
 

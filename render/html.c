@@ -26,19 +26,9 @@ static void add_text(cJSON *json, const char *name, const char *string)
     text_free(&harmless);
 }
 
-static char *step_text(const State *state, NodeId id, bool raw)
-{
-    Page page = {0};
-    Text text = {0};
-    page_add_node_text(&page, STYLE_PLAIN, state, id, raw, false);
-    page_write(&page, false, &text);
-    page_free(&page);
-    return text_take(&text);
-}
-
 static void add_step(cJSON *json, const State *state, NodeId id)
 {
-    char *plain = step_text(state, id, false), *raw = step_text(state, id, true);
+    char *plain = node_string(state, id, false), *raw = node_string(state, id, true);
     json_add_string(json, "text", plain);
     if (!string_equal(plain, raw))
         json_add_string(json, "raw", raw);
@@ -72,12 +62,10 @@ static void add_notes(cJSON *json, const State *state, const Node *node)
 static void add_annex(cJSON *json, const State *state, NodeId id)
 {
     Page page = {0};
-    Text text = {0};
     report_annex(&page, state, id, FULL);
-    page_write(&page, false, &text);
-    add_text(json, "annex", text.length ? text.data : NULL);
-    page_free(&page);
-    text_free(&text);
+    char *annex = page_take_string(&page);
+    add_text(json, "annex", *annex ? annex : NULL);
+    free(annex);
 }
 
 /* What never changes, or is shown only as it is at the end. The rest is in the frames. */

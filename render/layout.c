@@ -1,7 +1,6 @@
 #include "render/layout.h"
 
 #include "render/chart.h"
-#include "render/screen.h"
 #include "render/teach/band.h"
 
 enum { WIDE_WIDTH = 110, WIDE_HEIGHT = 28, FOOTER_ROWS = 2 };
@@ -60,7 +59,7 @@ int layout_bottom(const View *view)
     return view->height - FOOTER_ROWS - band_rows(view);
 }
 
-bool screen_has_tabs(const View *view)
+bool layout_has_tabs(const View *view)
 {
     return view->width < WIDE_WIDTH || layout_bottom(view) + FOOTER_ROWS < WIDE_HEIGHT;
 }
@@ -68,7 +67,7 @@ bool screen_has_tabs(const View *view)
 Layout layout_of(const View *view)
 {
     Rect body = {0, 1, view->width, layout_bottom(view) - 1};
-    bool narrow = screen_has_tabs(view), answers = favours_answers(view->shown);
+    bool narrow = layout_has_tabs(view), answers = favours_answers(view->shown);
     body.y += narrow && view->past;
     body.height -= !narrow || view->past;
     int chart = view->shown && view->shown->tree.nodes.count ? chart_width(view->shown) : 0;

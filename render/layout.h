@@ -25,3 +25,6 @@ Layout layout_of(const View *view);
 
 /* The row under all that the view draws: a lesson's band comes between there and the footer. */
 int layout_bottom(const View *view);
+
+/* Whether the panes share one place, so that Tab goes between them. */
+bool layout_has_tabs(const View *view);

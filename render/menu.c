@@ -69,9 +69,9 @@ Grid menu_draw(const Menu *menu, int width, int height, bool ascii)
     page_addf(&page, STYLE_BADGE, " %zu of %zu ", menu->matches.count, menu->choices.count);
     page_addf(&page, STYLE_PLAIN, " %s", menu->title);
     grid_line(&grid, (Rect){0, 0, width, 1}, &page);
-    grid_fill(&grid, (Rect){0, 1, width, 1}, U'─', STYLE_RULE);
+    grid_rule(&grid, 1, NULL);
     draw_choices(&grid, menu, (Rect){0, 2, width, rows});
-    grid_fill(&grid, (Rect){0, rows + 2, width, 1}, U'─', STYLE_RULE);
+    grid_rule(&grid, rows + 2, NULL);
 
     page_clear(&page);
     if (menu->matches.count)

@@ -30,7 +30,7 @@ typedef struct {
 
 static Outline outline_new(const State *state, const View *view, int rows)
 {
-    Outline outline = {sheet_new(state, false, view->raw), view, &state->tree, rows};
+    Outline outline = {sheet_new(state, view->raw), view, &state->tree, rows};
     outline.sheet.sieve = &view->sieve;
     outline.sheet.cursor = view->cursor;
     return outline;

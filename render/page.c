@@ -1,6 +1,7 @@
 #include "render/page.h"
 
 #include "search/base/utf8.h"
+#include "search/base/words.h"
 
 enum { CLIPPED_GLYPHS = 500, TAB_STOP = 4 };
 
@@ -45,6 +46,14 @@ void page_add_clipped(Page *page, Style style, const char *text)
     }
     if (*text)
         add_glyph(page, style, U'…');
+}
+
+void page_add_brief(Page *page, Style style, const char *text, size_t limit)
+{
+    Text line = {0};
+    words_add_line(&line, text, limit);
+    page_add(page, style, text_string(&line));
+    text_free(&line);
 }
 
 void page_add_page(Page *page, const Page *other)
@@ -95,6 +104,14 @@ void page_write(const Page *page, bool ascii, Text *text)
         }
         utf8_add(text, ascii ? glyph_ascii(glyph->character) : glyph->character);
     }
+}
+
+char *page_take_string(Page *page)
+{
+    Text text = {0};
+    page_write(page, false, &text);
+    page_free(page);
+    return text_take(&text);
 }
 
 uint32_t glyph_ascii(uint32_t character)

@@ -25,6 +25,9 @@ PRINTF_LIKE(3) void page_addf(Page *page, Style style, const char *format, ...);
 /* Adds the start of `text`, with its line breaks as spaces, and makes the line one that is cut. */
 void page_add_clipped(Page *page, Style style, const char *text);
 
+/* Adds `text` with each run of white space as one space, cut to about `limit` bytes. */
+void page_add_brief(Page *page, Style style, const char *text, size_t limit);
+
 void page_add_page(Page *page, const Page *other);
 void page_hang(Page *page);
 void page_end_line(Page *page);
@@ -37,6 +40,9 @@ void page_free(Page *page);
 
 /* Adds the page as plain text, with no wrapping. */
 void page_write(const Page *page, bool ascii, Text *text);
+
+/* The same as a string, which the caller frees. It leaves the page empty. */
+NEVER_NULL char *page_take_string(Page *page);
 
 /* An ASCII stand-in for a character that prism draws with; any other is returned as it is. */
 uint32_t glyph_ascii(uint32_t character);

@@ -43,6 +43,13 @@ void page_add_node_text(Page *page, Style style, const State *state, NodeId id, 
     text_free(&problem);
 }
 
+char *node_string(const State *state, NodeId id, bool raw)
+{
+    Page page = {0};
+    page_add_node_text(&page, STYLE_PLAIN, state, id, raw, false);
+    return page_take_string(&page);
+}
+
 void page_add_score(Page *page, const State *state, Score score)
 {
     if (score == SCORE_NONE) {
@@ -113,11 +120,11 @@ void page_add_selection_rule(Page *page, const State *state)
     page_add(page, STYLE_PLAIN, " UCT plays no part.");
 }
 
-char node_mark(const State *state, const Node *node, Style *style)
+NodeMark node_mark(const State *state, const Node *node)
 {
     const struct {
         bool applies;
-        char mark;
+        char sign;
         Style style;
     } marks[] = {
         {node_pruned_by(node, PRUNE_USER), 'x', STYLE_USER},
@@ -135,8 +142,7 @@ char node_mark(const State *state, const Node *node, Style *style)
     size_t i = 0;
     while (!marks[i].applies)
         i++;
-    *style = marks[i].style;
-    return marks[i].mark;
+    return (NodeMark){marks[i].sign, marks[i].style};
 }
 
 const char *node_closure(const Node *node)

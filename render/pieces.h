@@ -11,6 +11,9 @@ void page_add_step(Page *page, Style style, const char *text, bool raw, bool cli
 void page_add_node_text(Page *page, Style style, const State *state, NodeId id, bool raw,
                         bool clipped);
 
+/* The whole of that as a string, which the caller frees. */
+NEVER_NULL char *node_string(const State *state, NodeId id, bool raw);
+
 /* Four cells: 0.42, coloured by the thresholds; or a dash, never a 0, for no score. */
 void page_add_score(Page *page, const State *state, Score score);
 
@@ -28,8 +31,13 @@ void page_add_count(Page *page, Style style, int64_t count);
 
 void page_add_entry_name(Page *page, const Entry *entry);
 
-/* The one character that says most about a node, and its style; a space if there is nothing. */
-char node_mark(const State *state, const Node *node, Style *style);
+/* The one character that says most about a node; a space if there is nothing to say. */
+typedef struct {
+    char sign;
+    Style style;
+} NodeMark;
+
+NodeMark node_mark(const State *state, const Node *node);
 
 /* In a word or two, why selection passes a node by; NULL if it does not. */
 const char *node_closure(const Node *node);

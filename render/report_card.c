@@ -1,13 +1,21 @@
 #include "render/report_card.h"
 
 #include "render/pieces.h"
-#include "search/base/words.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
 enum { SCOPE_CELLS = 9 };
+
+CardName card_name(const Card *card, bool banked)
+{
+    CardName name;
+    char letter = banked ? 'B' : card->kind == KIND_FALLACY ? 'F' : 'H';
+    snprintf(name.text, sizeof name.text, "%c%" PRId64, letter, card->number);
+    return name;
+}
 
 static Style style_of(const Card *card)
 {
@@ -41,10 +49,10 @@ static void add_scope(Page *row, const Card *card)
     row->glyphs.count = end;
 }
 
-void card_add_row(Page *row, const Card *card, const char *name, bool wide)
+void card_add_row(Page *row, const Card *card, bool banked, bool wide)
 {
     bool idle = card->status >= STATUS_MUTED;
-    page_addf(row, idle ? STYLE_DIM : style_of(card), "%7s ", name);
+    page_addf(row, idle ? STYLE_DIM : style_of(card), "%7s ", card_name(card, banked).text);
     if (card->doubt)
         page_add(row, STYLE_BAD, "! ");
     else
@@ -72,7 +80,8 @@ static void add_label(Page *page, const char *label)
     page_hang(page);
 }
 
-void card_add_action(Page *page, const Card *card)
+/* What it does, as "goes into prompts, and prunes steps that match ...". */
+static void add_action(Page *page, const Card *card)
 {
     static const char *const targets[] = {
         [MATCHER_LIKENESS] = "steps worded like",
@@ -94,10 +103,7 @@ void card_add_action(Page *page, const Card *card)
         page_add(page, STYLE_PLAIN, "steps worded like its lesson");
     else
         page_addf(page, STYLE_PLAIN, "%s ", targets[card->matcher]);
-    Text match = {0};
-    words_add_line(&match, card_get(card, "match"), SIZE_MAX);
-    page_add(page, STYLE_ACTIVE, text_string(&match));
-    text_free(&match);
+    page_add_brief(page, STYLE_ACTIVE, card_get(card, "match"), SIZE_MAX);
 }
 
 static void add_record(Page *page, const Record *record)
@@ -114,10 +120,10 @@ static void add_record(Page *page, const Record *record)
     page_end_line(page);
 }
 
-static void add_doubt(Page *page, const Card *card, const char *name)
+static void add_doubt(Page *page, const Card *card, bool banked)
 {
     bool fallacy = card->kind == KIND_FALLACY;
-    const char *other = *name == 'B' ? "B" : fallacy ? "H" : "F";
+    const char *other = banked ? "B" : fallacy ? "H" : "F";
     if (!card->doubt)
         return;
     add_label(page, "doubt");
@@ -131,17 +137,17 @@ static void add_doubt(Page *page, const Card *card, const char *name)
                   card->other);
 }
 
-void report_card(Page *page, const Card *card, const char *name)
+void report_card(Page *page, const Card *card, bool banked)
 {
     static const char *const origins[] = {"learnt by a search", "drawn by a model", "written",
                                           "imported", "found by an audit"};
-    page_addf(page, style_of(card), "%-9s", name);
+    page_addf(page, style_of(card), "%-9s", card_name(card, banked).text);
     page_hang(page);
     page_add_step(page, STYLE_STRONG, card->text, false, false);
     page_end_line(page);
-    add_doubt(page, card, name);
+    add_doubt(page, card, banked);
     add_label(page, "does");
-    card_add_action(page, card);
+    add_action(page, card);
     page_end_line(page);
 
     add_label(page, "is");
@@ -157,7 +163,7 @@ void report_card(Page *page, const Card *card, const char *name)
         page_addf(page, STYLE_DIM, "; author %s", card->author);
     page_end_line(page);
     add_record(page, &card->record);
-    if (string_equal(card->scope, SCOPE_PROBLEM) && !card->evidence.count && *name == 'B') {
+    if (string_equal(card->scope, SCOPE_PROBLEM) && !card->evidence.count && banked) {
         add_label(page, "problem");
         page_add_step(page, STYLE_PLAIN, card->problem, false, false);
         page_end_line(page);

@@ -3,9 +3,7 @@
 
 #include "render/grid.h"
 #include "render/pieces.h"
-#include "search/core/votes.h"
 
-#include <inttypes.h>
 
 enum { GUTTER = 3, SIDES = 2 };
 

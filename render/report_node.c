@@ -199,14 +199,13 @@ void report_trajectory_step(Page *page, const State *state, NodeId id, bool raw,
 {
     const Node *node = tree_node(&state->tree, id);
     size_t nodes = state->tree.nodes.count;
-    Style style;
-    char mark = node_mark(state, node, &style);
+    NodeMark mark = node_mark(state, node);
     page_addf(page, STYLE_DIM, "%*u ", nodes <= 1000 ? 3 : nodes <= 100000 ? 5 : 7, id);
     if (id == NODE_ROOT)
         page_add(page, STYLE_PLAIN, "    ");
     else
         page_add_node_score(page, state, node);
-    page_addf(page, style, " %c ", mark);
+    page_addf(page, mark.style, " %c ", mark.sign);
     page_hang(page);
     page_add_node_text(page, STYLE_PLAIN, state, id, raw, clipped);
     page_end_line(page);

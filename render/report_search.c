@@ -189,7 +189,7 @@ void report_solution(Page *page, const State *state)
 
 void report_tree(Text *text, const State *state, const Sieve *sieve, bool ascii)
 {
-    Sheet sheet = sheet_new(state, false, false);
+    Sheet sheet = sheet_new(state, false);
     sheet.sieve = sieve;
     Page row = {0};
     columns_add_heading(&row, &sheet);

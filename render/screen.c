@@ -131,7 +131,7 @@ static void draw_tab(Grid *grid, Rect pane, const State *state, const View *view
 static void write_title(Page *title, const State *state, const View *view, Tab tab)
 {
     bool at_root = view->cursor == NODE_ROOT;
-    if (screen_has_tabs(view)) {
+    if (layout_has_tabs(view)) {
         page_addf(title, STYLE_TITLE, " #%u ", view->cursor);
         for (Tab each = 0; each < TAB_COUNT; each++)
             page_addf(title, each == tab ? STYLE_KEY : STYLE_DIM, each == tab ? "[%s]" : " %s ",
@@ -182,7 +182,7 @@ static void draw_chart(Grid *grid, const Layout *layout, const State *state, con
     draw_rule(grid, pane, &title);
     chart_draw(grid, pane, state, view->cursor);
     if (!layout->divider) {
-        grid_fill(grid, (Rect){pane.x - 1, pane.y - 1, 1, 1}, U'┌', STYLE_RULE);
+        grid_put(grid, pane.x - 1, pane.y - 1, U'┌', STYLE_RULE);
         grid_fill(grid, (Rect){pane.x - 1, pane.y, 1, pane.height}, U'│', STYLE_RULE);
     }
     page_free(&title);
@@ -198,11 +198,11 @@ static void draw_divider(Grid *grid, int x, int bottom)
     for (int y = top; y <= bottom; y++) {
         bool left = grid_cell(grid, x - 1, y)->style == STYLE_RULE;
         bool right = grid_cell(grid, x + 1, y)->style == STYLE_RULE;
-        grid_fill(grid, (Rect){x, y, 1, 1},
-                  y == top      ? U'┬'
-                  : y == bottom ? U'┴'
-                                : joints[left][right],
-                  STYLE_RULE);
+        grid_put(grid, x, y,
+                 y == top      ? U'┬'
+                 : y == bottom ? U'┴'
+                               : joints[left][right],
+                 STYLE_RULE);
     }
 }
 
@@ -311,7 +311,7 @@ Grid screen_draw(const State *state, const View *view)
     bool panes = draw_view(&grid, state, view);
     if (band_rows(view))
         band_draw(&grid, (Rect){0, bottom, view->width, band_rows(view)}, view);
-    bars_draw_footer(&grid, state, view, panes && screen_has_tabs(view));
+    bars_draw_footer(&grid, state, view, panes && layout_has_tabs(view));
     bool silent = !view->message.glyphs.count && !view->echo.glyphs.count && !view->typing.prompt &&
                   !view->running;
     if (silent && view->teaching.open && !is_covered(view) && !view->race.problem)

@@ -14,6 +14,3 @@ int screen_drawer_rows(const View *view);
 
 /* How far the full-screen page can be scrolled. */
 int screen_last_scroll(const View *view);
-
-/* Whether the panes share one place, so that Tab goes between them. */
-bool screen_has_tabs(const View *view);

@@ -33,16 +33,13 @@ void timeline_draw(Grid *grid, Rect row, const View *view)
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         VEC_EACH(mark, &history->marks)
             if (mark->type == signs[i].type)
-                grid_fill(
-                    grid,
-                    (Rect){track.x + column_of(history, mark->position, track.width), row.y, 1, 1},
-                    (uint32_t)signs[i].sign, signs[i].style);
+                grid_put(grid, track.x + column_of(history, mark->position, track.width), row.y,
+                         (uint32_t)signs[i].sign, signs[i].style);
     if (view->past)
-        grid_fill(grid, (Rect){track.x + now, row.y, 1, 1}, U'●', STYLE_KEY);
+        grid_put(grid, track.x + now, row.y, U'●', STYLE_KEY);
 }
 
-/* The position after which come the last `*rows` told events before `position`, or all there are.
- */
+/* The position before the last `*rows` told events up to `position`. There may be fewer. */
 static size_t back_over(const History *history, size_t position, size_t *rows)
 {
     size_t found = 0;

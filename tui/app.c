@@ -47,6 +47,15 @@ void app_tell_of_fork(const App *app, Result *result)
     }
 }
 
+void app_add_notice(App *app, const char *format, ...)
+{
+    text_add(&app->notice, app->notice.length ? "; " : "");
+    va_list args;
+    va_start(args, format);
+    text_addv(&app->notice, format, args);
+    va_end(args);
+}
+
 void app_go_to(App *app, NodeId id)
 {
     view_show_tree(&app->view);
@@ -128,7 +137,7 @@ static void finish_watching(App *app)
         fail_system(&error, "%s", app->live.stop_reason);
     else if (result.json)
         app_add_status(app, &app->live, result.json);
-    else if (!app->front->open_prompt && !app->view.teaching.open)
+    else if (!app_has_screen(app) && !app->view.teaching.open)
         report_outcome(&result.page, &app->live);
     if (app->view.teaching.open)
         teach_print(app, &result);
@@ -146,7 +155,7 @@ static void take_ack(App *app, const Message *ack)
     Result result = app->said;
     app->said = (Result){0};
     if (app->watches && !ack->fault) {
-        if (app->former.session && session_path(app->session) && !app->front->open_prompt)
+        if (app->former.session && session_path(app->session) && !app_has_screen(app))
             output_notice("forked into %s", session_path(app->session));
         app->watching = app->current;
         app->current = (Order){0};

@@ -105,6 +105,14 @@ void app_listen(App *app);
  * no timeout it uses no CPU. Returns whether anything woke it. */
 bool app_wait(App *app, struct pollfd *input, int timeout_ms);
 
+static inline bool app_has_screen(const App *app)
+{
+    return app->front->open_prompt != NULL;
+}
+
+/* Adds a clause to what the user is told at the start. */
+PRINTF_LIKE(2) void app_add_notice(App *app, const char *format, ...);
+
 /* Whether no command is waiting or under way. */
 bool app_is_idle(const App *app);
 

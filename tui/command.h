@@ -25,9 +25,11 @@ typedef struct {
     cJSON *json;
 } Result;
 
+typedef bool Handler(App *app, const Args *args, Result *result, Error *error);
+
 typedef struct {
     const char *name, *usage, *help;
-    bool (*run)(App *app, const Args *args, Result *result, Error *error);
+    Handler *run;
     bool quiet; /* its key is not echoed */
     bool alone; /* it needs no search, and so works in `prism memory` */
 } CommandRow;
@@ -45,8 +47,10 @@ extern const CommandRow run_commands[], steer_commands[], memory_commands[], bro
     view_commands[], other_commands[];
 
 /* What `step` and `next` do in the past: they replay. */
-bool time_forward(App *app, const Args *args, Result *result, Error *error);
-bool time_next(App *app, const Args *args, Result *result, Error *error);
+Handler time_forward, time_next;
+
+/* Those of the Memory group that are in commands/drafts.c. */
+Handler drafts_forbid, drafts_preview, drafts_open, drafts_file;
 
 /* What `view` does for the Memory view's trays; and where there is no screen, what lists them. */
 bool browse_tray(App *app, Tray tray, Result *result, Error *error);

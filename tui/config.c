@@ -60,6 +60,16 @@ void config_free(Config *config)
     keymap_free(&config->keymap);
 }
 
+bool config_wants_ascii(const Preferences *given)
+{
+    Config config;
+    Error ignored;
+    config_load(&config, &ignored);
+    bool ascii = config.preferences.ascii || preferences_want_ascii(given);
+    config_free(&config);
+    return ascii;
+}
+
 bool settings_layer(SettingList *settings, const SettingList *given, const Domain *domain,
                     Error *error)
 {

@@ -18,6 +18,10 @@ typedef struct {
 bool config_load(Config *config, Error *error);
 void config_free(Config *config);
 
+/* Whether to print in ASCII, for a run that has no other use for the file and so ignores its
+ * faults. */
+bool config_wants_ascii(const Preferences *given);
+
 /* Checks `given` for a domain and adds it to `settings`, a method first so that the options that
  * make it up can be overridden. With no `error`, whatever does not suit the domain is left out. */
 bool settings_layer(SettingList *settings, const SettingList *given, const Domain *domain,

@@ -1,5 +1,4 @@
-/* What the screen's prompt and line mode share of readline: completion, and a history that lasts.
- */
+/* What the screen's prompt and line mode share of readline: completion, and a lasting history. */
 #pragma once
 
 #include "tui/app.h"

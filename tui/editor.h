@@ -6,8 +6,7 @@
 /* $VISUAL or $EDITOR, or NULL. */
 const char *editor_name(void);
 
-/* Waits while the user edits `initial`, and adds the result to `edited`. The terminal must be free.
- */
+/* Waits while the user edits `initial`, and adds the result to `edited`. It needs the terminal. */
 bool editor_run(const char *initial, Text *edited, Error *error);
 
 /* The same for a card. At a terminal, a form with a mistake comes back until it is right or is left

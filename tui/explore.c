@@ -43,7 +43,7 @@ static void take_detour(App *app, const Invocation *invocation)
     page_clear(&app->view.message);
     if (app->view.running) {
         app_tell(app, (Command){.type = COMMAND_PAUSE});
-        text_add(&app->notice, "the search was paused while you were away");
+        app_add_notice(app, "the search was paused while you were away");
     }
     if (launch_saved(&other, &plain, app->detour.session, &error)) {
         text_clear(&other.notice);
@@ -107,11 +107,6 @@ static int explore_item(const Invocation *invocation, const void *import, size_t
     return explore(&app, invocation, launch_import(&app, invocation, import, index, error));
 }
 
-static bool has_screen(const Invocation *invocation)
-{
-    return !invocation->plain && !invocation->json && terminal_is_capable();
-}
-
 typedef int Opener(const Invocation *invocation, const void *list, size_t index, Error *error);
 
 /* Quitting a tree goes back to the list, unless the one session file named has been used up. */
@@ -149,7 +144,7 @@ static int open_import(const Invocation *invocation, const Import *import, Error
     if (invocation->item || import_has_one_problem(import))
         return explore_item(invocation, import, index, error);
     take_back_terminal(invocation);
-    if (has_screen(invocation))
+    if (launch_wants_screen(invocation))
         return browse_import(invocation, import, error);
     picker_print(import, invocation->json);
     fail(error, "%s holds %zu items; choose one with --item", invocation->operands.at[0],
@@ -187,7 +182,7 @@ static int open_evaluation(const Invocation *invocation, Roll *roll, Error *erro
         return roll_find(roll, invocation->item, &index, error)
                    ? open_search(invocation, roll, index, error)
                    : EXIT_ON_ERROR;
-    if (!has_screen(invocation)) {
+    if (!launch_wants_screen(invocation)) {
         roll_print(roll, invocation->json);
         return EXIT_DONE;
     }

@@ -6,6 +6,7 @@
 #include "search/base/clock.h"
 #include "search/base/words.h"
 #include "search/core/votes.h"
+#include "tui/hints.h"
 #include "tui/prompt.h"
 #include "tui/signals.h"
 #include "tui/teach/player.h"
@@ -176,7 +177,7 @@ static void draw(App *app)
         browser_fill(app);
     view->now = clock_ms();
     view->typing = prompt_typing();
-    keymap_hints(&app->config.keymap, view, &view->hints);
+    hints_gather(&app->config.keymap, view, &view->hints);
     Grid grid = screen_draw(app->state, view);
     terminal_show(&grid);
     grid_free(&grid);

@@ -4,7 +4,8 @@
 #include "render/fields.h"
 #include "render/html.h"
 #include "render/report.h"
-#include "tui/launch.h"
+#include "sessions/replay.h"
+#include "tui/config.h"
 #include "tui/output.h"
 #include "tui/subcommands.h"
 #include "tui/train/gather.h"
@@ -138,7 +139,7 @@ int export_run(Invocation *invocation, Error *error)
     if (exporter && !exporter->write)
         return export_examples(invocation, exporter->form, error) ? EXIT_DONE : EXIT_ON_ERROR;
     const TrainFlags *flags = &invocation->train;
-    bool ok = exporter != NULL, ascii = launch_wants_ascii(&invocation->preferences);
+    bool ok = exporter != NULL, ascii = config_wants_ascii(&invocation->preferences);
     if (ok && (flags->exclude || flags->pairing || flags->split || invocation->batch.gold ||
                invocation->fields))
         ok = fail(error, "those flags choose training examples, and %s is the whole search",

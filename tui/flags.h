@@ -29,6 +29,37 @@ typedef struct {
     int (*run)(Invocation *invocation, Error *error); /* returns the exit status */
 } Subcommand;
 
+typedef enum {
+    FLAG_STRING,     /* stores its value at `offset` */
+    FLAG_SWITCH,     /* sets the bool at `offset` */
+    FLAG_COUNT,      /* stores a positive int64_t there */
+    FLAG_PREFERENCE, /* sets the preference of its own name */
+    FLAG_OPTION,     /* sets the search option of its own name */
+    FLAG_URL,
+    FLAG_SHARD,
+    FLAG_SET,
+    FLAG_WHERE,
+    FLAG_TAG,
+    FLAG_CARD, /* sets the field of its own name */
+    FLAG_COMMAND,
+    FLAG_SCRIPT,
+} FlagType;
+
+typedef struct {
+    const char *name, *value;
+    unsigned suits;
+    FlagType type;
+    size_t offset;
+    const char *help;
+} Flag;
+
+/* The first has no name, and is the one that runs if none is given. */
+extern const Subcommand subcommands[];
+
+const Subcommand *subcommand_find(const char *name, Error *error);
+const Flag *flag_find(const char *name, Error *error);
+void flags_write_help(Text *text);
+
 /* A command to run at the start, or with `from_file`, a file of them. */
 typedef struct {
     const char *text;
@@ -78,6 +109,6 @@ struct Invocation {
     bool check, follow, plain, json, help, version;
 };
 
+/* invocation.c. Free it even on failure. */
 bool flags_parse(int argc, char **argv, Invocation *invocation, Error *error);
-void flags_write_help(Text *text);
 void invocation_free(Invocation *invocation);

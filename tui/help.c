@@ -1,6 +1,7 @@
 #include "tui/help.h"
 
 #include "search/engine/catalog.h"
+#include "tui/hints.h"
 #include "tui/seating.h"
 
 #include <string.h>
@@ -15,6 +16,8 @@ static const char *const legend[][2] = {
     {"=", "it ends in an answer"},
     {"x", "pruned, by you or for its score"},
     {"~", "the same state as another node, so closed"},
+    {"-", "set aside: outside the beam, or out of date"},
+    {"@", "the search has committed to it, and starts there"},
     {"!", "it matches a fallacy"},
     {"W", "the file's labellers marked it wrong"},
     {"+", "you wrote it"},
@@ -38,9 +41,9 @@ static void add_row(Page *page, int width, const char *term, const char *usage, 
 void help_all(Page *page, const KeyMap *keymap, const View *view)
 {
     if (keymap)
-        keymap_describe_view(view, page);
+        hints_describe_view(view, page);
     if (keymap && !view->drawer.open) {
-        keymap_describe(keymap, page);
+        hints_describe_keys(keymap, page);
         page_add(page, STYLE_TITLE, "\nColumns and marks\n");
         for (size_t i = 0; i < COUNT_OF(legend); i++)
             add_row(page, TERM_WIDTH / 2, legend[i][0], "", legend[i][1]);

@@ -9,6 +9,14 @@ typedef struct {
 
 typedef VEC(Binding) KeyMap;
 
+typedef struct {
+    const char *keys[3], *command;
+    const char *hint; /* for the row of hints, in the table's order; or NULL */
+    const char *help;
+} DefaultKey;
+
+extern const DefaultKey default_keys[]; /* up to one with no command */
+
 KeyMap keymap_default(void);
 void keymap_free(KeyMap *keymap);
 
@@ -24,12 +32,3 @@ const char *keymap_key(const KeyMap *keymap, const char *command);
 
 /* The same, or a key of the view's own. */
 const char *keymap_key_here(const KeyMap *keymap, const char *command, const View *view);
-
-/* The hints that suit what is on the screen. They point into the keymap. */
-void keymap_hints(const KeyMap *keymap, const View *view, HintList *hints);
-
-/* Each bound command, with its keys and what it does. */
-void keymap_describe(const KeyMap *keymap, Page *page);
-
-/* The same for the keys of the view that is open, if it has its own. */
-void keymap_describe_view(const View *view, Page *page);

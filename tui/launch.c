@@ -6,16 +6,15 @@
 #include "tui/output.h"
 #include "tui/posing.h"
 #include "tui/signals.h"
+#include "tui/terminal.h"
 #include "tui/travel.h"
-
-#include <langinfo.h>
 
 /* The size of a screenshot where there is no screen. */
 enum { PAPER_WIDTH = 120, PAPER_HEIGHT = 34 };
 
-bool launch_wants_ascii(const Preferences *preferences)
+bool launch_wants_screen(const Invocation *invocation)
 {
-    return preferences->ascii || !string_equal(nl_langinfo(CODESET), "UTF-8");
+    return !invocation->plain && !invocation->json && !invocation->check && terminal_is_capable();
 }
 
 static bool prepare(App *app, const Invocation *invocation, Error *error)
@@ -27,7 +26,7 @@ static bool prepare(App *app, const Invocation *invocation, Error *error)
     app->preferences = preferences_merge(invocation->preferences, &app->config.preferences);
     app->view = (View){PAPER_WIDTH,
                        PAPER_HEIGHT,
-                       .ascii = launch_wants_ascii(&app->preferences),
+                       .ascii = preferences_want_ascii(&app->preferences),
                        .history = &app->history,
                        .live = &app->live,
                        .shown = &app->live,
@@ -76,9 +75,8 @@ static bool open_library(App *app, const Invocation *invocation, const Options *
     bool retrieves = action_is_on(options, ACTION_RETRIEVE);
     const char *path = retrieves ? app->preferences.corpus : invocation->preferences.corpus;
     if (path && !retrieves)
-        text_add(
-            &app->notice,
-            "--corpus is unused until `set method mcts-rag`, or `retrieve` is among the actions");
+        app_add_notice(app, "--corpus is unused until `set method mcts-rag`, or `retrieve` is "
+"among the actions");
     return posing_index(evidence, path, &app->library, error);
 }
 
@@ -125,8 +123,7 @@ bool launch_new(App *app, const Invocation *invocation, Error *error)
     const Domain *domain =
         prepare(app, invocation, error) ? posing_read(invocation, &problem, error) : NULL;
     if (domain && domain->sort == IN_PUZZLES && !domain->ask && invocation->preferences.url)
-        text_add(&app->notice,
-                 "a model plays a puzzle only if --model names it, so --url is unused");
+        app_add_notice(app, "a model plays a puzzle only if --model names it, so --url is unused");
     bool ok = domain &&
               begin(app, invocation, domain, text_string(&problem.text), &problem.evidence,
                     invocation->subcommand->bit == FOR_SOLVE ? FOR_SOLVING : FOR_EXPLORING, error);
@@ -219,8 +216,7 @@ bool launch_import(App *app, const Invocation *invocation, const Import *import,
     app_graft(app, grafts, item->gold);
     app_arrange(app, "cursor %u", cursor);
     app->changed = string_equal(invocation->operands.at[0], "-");
-    text_addf(&app->notice, "%sitem %s of %s: %s", app->notice.length ? "; " : "", item->id,
-              import_format(import), item->summary);
+    app_add_notice(app, "item %s of %s: %s", item->id, import_format(import), item->summary);
     return true;
 }
 
@@ -284,8 +280,7 @@ static bool resume(App *app, const Invocation *invocation, State *state, Error *
     ok = ok && (!worded || open_library(app, invocation, &options, &evidence, error));
     VEC_FREE(&evidence);
     if (worded && !app->preferences.corpus && posing_used_corpus(state))
-        text_addf(&app->notice, "%sthis search drew on a corpus; name it again with --corpus",
-                  app->notice.length ? "; " : "");
+        app_add_notice(app, "this search drew on a corpus; name it again with --corpus");
     app->banking.inherited = (EntryId)state->memory.entries.count;
     return ok && (!worded || open_models(app, &options, false, error)) &&
            banking_stock(app, state_problem(state), &options, worded, error) &&

@@ -18,5 +18,5 @@ bool launch_lesson(App *app, const Invocation *invocation, const Lesson *lesson,
 bool launch_afresh(App *app, const char *puzzle, Error *error);
 bool launch_recording(App *app, int fd, const char *name, Error *error);
 
-/* Whether to draw with ASCII only: by request, or because the locale is not UTF-8. */
-bool launch_wants_ascii(const Preferences *preferences);
+/* Whether the flags and the terminal allow the screen. */
+bool launch_wants_screen(const Invocation *invocation);

@@ -96,8 +96,7 @@ static void read_input(short happened)
     }
 }
 
-/* At a terminal, Ctrl-C pauses the search and clears the line. Anywhere else it ends the program.
- */
+/* At a terminal, Ctrl-C pauses the search and clears the line. Elsewhere it ends the program. */
 static void heed_signals(App *app)
 {
     Signals signals = signals_take();

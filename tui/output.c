@@ -22,6 +22,20 @@ void output_page(FILE *stream, const Page *page, bool ascii)
     put(stream, &text);
 }
 
+void output_line(const char *format, ...)
+{
+    Text line = {0};
+    Page page = {0};
+    va_list args;
+    va_start(args, format);
+    text_addv(&line, format, args);
+    va_end(args);
+    page_add(&page, STYLE_PLAIN, text_string(&line));
+    output_page(stdout, &page, false);
+    page_free(&page);
+    text_free(&line);
+}
+
 void output_json(const cJSON *json)
 {
     Text text = {0};

@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 void output_page(FILE *stream, const Page *page, bool ascii);
+PRINTF_LIKE(1) void output_line(const char *format, ...);
 void output_json(const cJSON *json);
 
 /* "prism: " and a line, on standard error. */

@@ -16,5 +16,9 @@ typedef struct {
     bool hinted;             /* their hints take the place of the usual ones */
 } Overlays;
 
+#define OVERLAY_EACH(overlay, overlays)                                 \
+    for (const Overlay *const *list = (overlays)->lists; *list; list++) \
+        for (const Overlay *(overlay) = *list; (overlay)->key; (overlay)++)
+
 /* Those in force. With `under_page`, those of the view that a page hides. */
 Overlays overlays_for(const View *view, bool under_page);

@@ -2,7 +2,6 @@
 
 #include "search/base/utf8.h"
 #include "search/base/words.h"
-#include "tui/launch.h"
 #include "tui/output.h"
 #include "tui/signals.h"
 #include "tui/terminal.h"
@@ -73,7 +72,7 @@ bool picker_choose(Menu *menu, const Preferences *preferences, size_t *index)
     int width, height;
     Decision decision = UNDECIDED;
     for (terminal_measure(&width, &height); decision == UNDECIDED;) {
-        Grid grid = menu_draw(menu, width, height, launch_wants_ascii(preferences));
+        Grid grid = menu_draw(menu, width, height, preferences_want_ascii(preferences));
         terminal_show(&grid);
         grid_free(&grid);
 
@@ -106,12 +105,8 @@ void picker_print(const Import *import, bool json)
             continue;
         }
         Text problem = {0};
-        Page line = {0};
         words_add_line(&problem, item->problem, LISTED_BYTES);
-        page_addf(&line, STYLE_PLAIN, "%-12s %-24s %s", item->id, item->summary,
-                  text_string(&problem));
-        output_page(stdout, &line, false);
-        page_free(&line);
+        output_line("%-12s %-24s %s", item->id, item->summary, text_string(&problem));
         text_free(&problem);
     }
 }

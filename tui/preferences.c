@@ -6,6 +6,7 @@
 #include "sessions/bank/bank.h"
 #include "tui/command.h"
 
+#include <langinfo.h>
 #include <pwd.h>
 #include <string.h>
 #include <unistd.h>
@@ -148,6 +149,11 @@ Preferences preferences_merge(Preferences over, const Preferences *under)
     over.colour = either(over.colour, under->colour);
     over.ascii |= under->ascii;
     return over;
+}
+
+bool preferences_want_ascii(const Preferences *preferences)
+{
+    return preferences->ascii || !string_equal(nl_langinfo(CODESET), "UTF-8");
 }
 
 Bank *preferences_open_bank(const Preferences *preferences, Error *error)

@@ -50,5 +50,8 @@ bool preferences_take_scorers(Preferences *preferences, char *list, Error *error
 /* `over`, with what it leaves unsaid taken from `under`. */
 Preferences preferences_merge(Preferences over, const Preferences *under);
 
+/* Whether to draw with ASCII only: by request, or because the locale is not UTF-8. */
+bool preferences_want_ascii(const Preferences *preferences);
+
 /* The bank that they name, or else the user's usual one; or NULL. */
 struct Bank *preferences_open_bank(const Preferences *preferences, Error *error);

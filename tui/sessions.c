@@ -1,13 +1,11 @@
 /* `prism sessions`: the saved sessions, the latest first. */
-#include "render/fields.h"
-#include "render/pieces.h"
 #include "search/base/path.h"
 #include "search/base/words.h"
 #include "search/core/votes.h"
 #include "sessions/folder.h"
-#include "tui/launch.h"
 #include "tui/output.h"
 #include "tui/subcommands.h"
+#include "sessions/replay.h"
 
 /* A file larger than this is read only as far as its problem, so that the list comes at once. */
 enum { WHOLE_READ_BYTES = 8 << 20, PROBLEM_BYTES = 70, ANSWER_BYTES = 40 };
@@ -65,10 +63,7 @@ static void print_lines(const Summary *summary)
         words_add_line(&text, answer_of(summary) ? answer_of(summary) : "", ANSWER_BYTES);
         text_add_char(&text, ')');
     }
-    Page page = {0};
-    page_add(&page, STYLE_PLAIN, text.data);
-    output_page(stdout, &page, false);
-    page_free(&page);
+    output_line("%s", text.data);
     text_free(&text);
 }
 

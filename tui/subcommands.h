@@ -1,5 +1,4 @@
-/* Each returns the exit status, or EXIT_ON_ERROR for main() to report `error` and exit by its kind.
- */
+/* Each returns the exit status; or EXIT_ON_ERROR, for main() to report `error`. */
 #pragma once
 
 #include "tui/flags.h"

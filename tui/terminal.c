@@ -1,9 +1,7 @@
 #include "tui/terminal.h"
 
-#include "search/base/utf8.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 

@@ -10,8 +10,8 @@ typedef enum { INPUT_NONE, INPUT_KEY, INPUT_PASTE } InputType;
 typedef struct {
     InputType type;
     char name[12]; /* as `bind` knows it; "" if it has no name */
-    const char
-        *bytes; /* of a key, as readline knows it; of a paste, its text or NULL if too long */
+    /* Of a key, as readline knows it; of a paste, its text, or NULL if that is too long. */
+    const char *bytes;
 } Input;
 
 /* Whether both ends are a terminal that can place its cursor. */

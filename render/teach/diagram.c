@@ -38,11 +38,6 @@ static uint32_t joint(const Grid *grid, Stroke up, Stroke right, Stroke down, St
     return left || right ? (up == HEAVY || down == HEAVY ? '*' : '+') : up == HEAVY ? '*' : '|';
 }
 
-static void put(const Diagram *diagram, int x, int y, uint32_t character, Style style)
-{
-    grid_fill(diagram->grid, (Rect){x, y, 1, 1}, character, style);
-}
-
 static void put_centred(const Diagram *diagram, int centre, int y, int room, const Page *line,
                         bool selected)
 {
@@ -138,10 +133,10 @@ static void draw_box(const Diagram *diagram, int centre, int y, Stroke stroke, S
         for (int x = left; x <= right; x += top || bottom ? 1 : right - left) {
             Stroke side = x == left || x == right ? stroke : NO_LINE,
                    flat = top || bottom ? stroke : NO_LINE;
-            put(diagram, x, y + row,
-                joint(grid, top ? NO_LINE : side, x < right ? flat : NO_LINE,
-                      bottom ? NO_LINE : side, x > left ? flat : NO_LINE),
-                style);
+            grid_put(diagram->grid, x, y + row,
+                     joint(grid, top ? NO_LINE : side, x < right ? flat : NO_LINE,
+                           bottom ? NO_LINE : side, x > left ? flat : NO_LINE),
+                     style);
         }
     }
 }
@@ -205,7 +200,8 @@ static void draw_lines(const Diagram *diagram, int y, int from, int first, size_
         uint32_t character = joint(diagram->grid, up, right, down, left);
         if (heavy && is_playout(diagram->scene, child) && (from == to || (x != from && x != to)))
             character = from == to && !left == !right ? U'╏' : up || down ? character : U'╍';
-        put(diagram, x, y, character, heavy ? path_style(diagram->scene, child) : STYLE_RULE);
+        grid_put(diagram->grid, x, y, character,
+                 heavy ? path_style(diagram->scene, child) : STYLE_RULE);
     }
 }
 
@@ -224,8 +220,8 @@ static int draw_children(const Diagram *diagram, NodeId parent, NodeId on_path, 
     }
     Stroke stem = to < 0 ? LIGHT : HEAVY;
     if (diagram->boxed && !diagram->grid->ascii)
-        put(diagram, from, y - 1, joint(diagram->grid, NO_LINE, HEAVY, stem, HEAVY),
-            path_style(diagram->scene, parent));
+        grid_put(diagram->grid, from, y - 1, joint(diagram->grid, NO_LINE, HEAVY, stem, HEAVY),
+                 path_style(diagram->scene, parent));
     draw_lines(diagram, y, from, first, siblings.count, to, on_path);
 
     Page more = {0};

@@ -2,7 +2,6 @@
  * it has spread its visits over the first steps. */
 #include "render/teach/teach.h"
 
-#include "render/pieces.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -47,7 +46,7 @@ static void plot(Grid *grid, Rect chart, int x, double value, uint32_t character
     /* Only a solution reaches the top row. */
     int row = value >= 1 ? chart.height - 1
                          : MIN_OF((int)lround(value * (chart.height - 1)), chart.height - 2);
-    grid_fill(grid, (Rect){chart.x + x, chart.y + chart.height - 1 - row, 1, 1}, character, style);
+    grid_put(grid, chart.x + x, chart.y + chart.height - 1 - row, character, style);
 }
 
 static void draw_chart(Grid *grid, Rect area, const Runner *runner, size_t laps, size_t all)
@@ -68,7 +67,7 @@ static void draw_chart(Grid *grid, Rect area, const Runner *runner, size_t laps,
     Page label = {0};
     int y = chart.y + chart.height;
     grid_fill(grid, (Rect){chart.x, y, chart.width, 1}, U'─', STYLE_RULE);
-    grid_fill(grid, (Rect){chart.x - 1, y, 1, 1}, U'└', STYLE_RULE);
+    grid_put(grid, chart.x - 1, y, U'└', STYLE_RULE);
     page_addf(&label, STYLE_DIM, " %zu rollouts", all);
     int cells = MIN_OF(page_width(&label), chart.width);
     grid_line(grid, (Rect){chart.x + chart.width - cells, y, cells, 1}, &label);

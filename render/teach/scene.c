@@ -142,13 +142,20 @@ void scene_free(Scene *scene)
     VEC_FREE(&scene->path);
 }
 
+Scene scene_glance(const State *state, const View *view)
+{
+    Scene scene = scene_of(state, view);
+    scene_free(&scene);
+    return scene;
+}
+
 bool scene_made(const Scene *scene, NodeId id)
 {
     return id != NODE_ROOT && scene->type > SCENE_AHEAD && scene->move.rollout &&
            scene_node(scene, id)->rollout == scene->move.rollout;
 }
 
-static bool is_on_path(const Scene *scene, NodeId id)
+bool scene_on_path(const Scene *scene, NodeId id)
 {
     size_t depth = scene_node(scene, id)->depth;
     return depth < scene->path.count && scene->path.at[depth] == id;
@@ -160,7 +167,7 @@ static bool matters_more(const Scene *scene, NodeId a, NodeId b)
     int ranks[2];
     for (int i = 0; i < 2; i++) {
         NodeId id = i ? b : a;
-        bool chosen = is_on_path(scene, id) || (scene->asking && id == scene->taken);
+        bool chosen = scene_on_path(scene, id) || (scene->asking && id == scene->taken);
         bool picked = id == scene->cursor || (scene->answered && id == scene->guess);
         ranks[i] = chosen                  ? 4
                    : picked                ? 3

@@ -45,6 +45,9 @@ typedef struct {
 Scene scene_of(const State *state, const View *view);
 void scene_free(Scene *scene);
 
+/* The same without its path, so there is nothing to free. */
+Scene scene_glance(const State *state, const View *view);
+
 /* The children that are worth the room, oldest first; the rest are counted. */
 typedef struct {
     NodeId ids[SCENE_SIBLINGS];
@@ -60,6 +63,7 @@ static inline const Node *scene_node(const Scene *scene, NodeId id)
 
 /* Whether this scene's rollout made a node. */
 bool scene_made(const Scene *scene, NodeId id);
+bool scene_on_path(const Scene *scene, NodeId id);
 
 /* diagram.c: the tree from the top down. */
 void diagram_draw(Grid *grid, Rect area, const Scene *scene);
@@ -69,5 +73,6 @@ void figures_add(Page *page, const Scene *scene, int rows);
 int figures_width(const Scene *scene);
 int figures_question_rows(const Scene *scene); /* the heading, the steps, and expanding */
 
-/* caption.c: why it happened, in a sentence or two. */
+/* caption.c and caption_choice.c: why it happened, in a sentence or two. */
 void caption_add(Page *page, const Scene *scene);
+void caption_add_choice(Page *page, const Scene *scene);

@@ -166,13 +166,13 @@ void teach_draw(Grid *grid, Rect area, const State *state, const View *view)
     diagram_draw(grid, (Rect){0, body.y, divider, body.height}, &scene);
     grid_fill(grid, (Rect){divider, body.y, 1, body.height}, U'│', STYLE_RULE);
     if (grid_cell(grid, divider, body.y - 1)->style == STYLE_RULE)
-        grid_fill(grid, (Rect){divider, body.y - 1, 1, 1}, U'┬', STYLE_RULE);
+        grid_put(grid, divider, body.y - 1, U'┬', STYLE_RULE);
     draw_panel(grid, (Rect){divider + 2, body.y, panel, body.height}, &scene);
     add_cursor_step(&step, &scene, view);
     grid_line(grid, (Rect){1, under + ruled, area.width - 2, 1}, &step);
     if (ruled) {
         grid_rule(grid, under, NULL);
-        grid_fill(grid, (Rect){divider, under, 1, 1}, U'┴', STYLE_RULE);
+        grid_put(grid, divider, under, U'┴', STYLE_RULE);
     }
     page_free(&step);
     scene_free(&scene);

@@ -56,9 +56,8 @@ static size_t position_of(const History *history, const State *state)
 
 static Row row_of(const State *state, const Node *node)
 {
-    Style unused;
-    return (Row){node_figures(&state->tree, node), node_closure(node),
-                 node_mark(state, node, &unused), node->prunes != 0};
+    return (Row){node_figures(&state->tree, node), node_closure(node), node_mark(state, node).sign,
+                 node->prunes != 0};
 }
 
 static bool same_figure(double a, double b)

@@ -58,6 +58,11 @@ class Usage(PrismTest):
         self.write("long.txt", "word " * 300_000)
         self.refuses("solve", "--file", "long.txt", saying="1 MiB")
 
+    def test_two_notices_are_kept_apart(self):
+        self.write("notes.txt", "Six fours are 24.")
+        done = self.prism(*PUZZLE, "--url", self.serve().url, "--corpus=notes.txt")
+        self.assertIn("--url is unused; --corpus is unused", done.stderr)
+
     def test_doctor_takes_one_step_and_one_score(self):
         server = self.serve()
         lines = json_lines(self.prism("doctor", "--json", "--url", server.url).stdout)
@@ -75,6 +80,18 @@ class Config(PrismTest):
         self.write("config/prism/config", "# mine\nset method rest\nset c 1.5\n")
         options = self.talk(*ENDLESS, "--set", "c=2")("set")["options"]
         self.assertEqual((options["method"], options["c"]), ("rest", "2"))
+
+    def test_its_ascii_holds_where_no_search_is_open(self):
+        self.solve(*PUZZLE, "--session=s.jsonl")
+        self.write("set.jsonl", '{"puzzle": "4 6"}\n')
+        for wanted in (False, True):
+            self.write("config/prism/config", "set ascii on\n" * wanted)
+            for run in (("export", "text", "s.jsonl"), ("eval", "set.jsonl", "--method=uct,rest")):
+                self.assertEqual(self.prism(*run).stdout.isascii(), wanted, run)
+        lessons = self.explore("teach", ready="Enter opens")
+        self.assertTrue(lessons.screen().isascii())
+        lessons.press("Escape")
+        self.assertEqual(lessons.status(), 0)
 
     def test_a_mistake_names_its_line(self):
         self.write("config/prism/config", "set c 1\nset colour-scheme red\n")

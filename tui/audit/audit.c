@@ -5,7 +5,6 @@
 #include "search/base/hash.h"
 #include "search/domains/reasoning/reasoning.h"
 #include "tui/config.h"
-#include "tui/launch.h"
 #include "tui/models.h"
 #include "tui/output.h"
 #include "tui/signals.h"
@@ -22,7 +21,7 @@ typedef struct {
     const Invocation *invocation;
     Config config;
     Preferences preferences;
-    Choice choice;
+    Docket docket;
     Models models;
     AuditSetup setup;
     AuditFolder *folder; /* or NULL */
@@ -91,7 +90,7 @@ static bool open_folder(Run *run, Error *error)
         if (scorer->ask)
             text_addf(&scorers, "=%s", endpoint_model(setup->endpoints[scorer->seat]));
     }
-    char *input = fingerprint(run->choice.file);
+    char *input = fingerprint(run->docket.file);
     cJSON *settings = cJSON_CreateObject();
     json_add_string(settings, "input", input);
     json_add_string(settings, "prm", scorers.length ? scorers.data : "none");
@@ -115,7 +114,7 @@ static void deliver(Run *run, cJSON *json, Page *page)
     if (run->invocation->json)
         output_json(json);
     else
-        output_page(stdout, page, launch_wants_ascii(&run->preferences));
+        output_page(stdout, page, preferences_want_ascii(&run->preferences));
     run->printed |= page->glyphs.count > 0;
     cJSON_Delete(json);
     page_free(page);
@@ -229,10 +228,10 @@ static bool prepare(Run *run, Error *error)
         return false;
     run->preferences = preferences_merge(invocation->preferences, &run->config.preferences);
     if (!choose_scorers(run, error) || !open_bank(run, error) ||
-        !choice_make(&run->choice, invocation, (uint64_t)run->setup.options.seed, error))
+        !docket_make(&run->docket, invocation, (uint64_t)run->setup.options.seed, error))
         return false;
-    run->setup.traces = run->choice.traces.at;
-    run->setup.count = run->choice.traces.count;
+    run->setup.traces = run->docket.traces.at;
+    run->setup.count = run->docket.traces.count;
     signals_install();
     return open_models(run, error);
 }
@@ -245,7 +244,7 @@ int audit_run(Invocation *invocation, Error *error)
         ok = false;
     models_close(&run.models);
     harvest_free(&run.harvest);
-    choice_free(&run.choice);
+    docket_free(&run.docket);
     config_free(&run.config);
     return ok ? EXIT_DONE : EXIT_ON_ERROR;
 }

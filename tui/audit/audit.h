@@ -1,7 +1,7 @@
 /* What the files of `prism audit` share.
  *
  *   audit.c    the run         folder.c   --out
- *   choice.c   which traces    report.c   what is printed
+ *   docket.c   which traces    report.c   what is printed
  *   learn.c    --learn
  */
 #pragma once
@@ -13,16 +13,16 @@
 #include "tui/flags.h"
 #include "tui/golds.h"
 
-/* choice.c. The traces point into the file, and their golds perhaps into the set. */
+/* docket.c. The traces point into the file, and their golds perhaps into the set. */
 typedef struct {
     Import *file;
     VEC(Trace) traces;
     Golds *set; /* or NULL */
-} Choice;
+} Docket;
 
-/* Free the choice even on failure. */
-bool choice_make(Choice *choice, const Invocation *invocation, uint64_t seed, Error *error);
-void choice_free(Choice *choice);
+/* Free the docket even on failure. */
+bool docket_make(Docket *docket, const Invocation *invocation, uint64_t seed, Error *error);
+void docket_free(Docket *docket);
 
 /* folder.c. A failure to store a result is kept for closing to report. */
 typedef struct AuditFolder AuditFolder;

@@ -1,8 +1,6 @@
 /* What an audit prints. People count steps from 1; the JSON counts from 0, as ProcessBench does. */
 #include "tui/audit/audit.h"
 
-#include "search/base/words.h"
-
 #include <inttypes.h>
 #include <math.h>
 
@@ -90,18 +88,10 @@ cJSON *audit_summary_json(const AuditSetup *setup, const AuditStatus *status, do
     return whole;
 }
 
-static void add_line(Page *page, const char *string, size_t limit)
-{
-    Text line = {0};
-    words_add_line(&line, string, limit);
-    page_add(page, STYLE_PLAIN, text_string(&line));
-    text_free(&line);
-}
-
 static void add_heading(Page *page, const Finding *finding)
 {
     const Trace *trace = finding->trace;
-    add_line(page, trace->id, LINE_BYTES);
+    page_add_brief(page, STYLE_PLAIN, trace->id, LINE_BYTES);
     if (finding->first_error >= 0)
         page_addf(page, STYLE_BAD, ": step %d of %zu is wrong", finding->first_error + 1,
                   trace->step_count);
@@ -118,12 +108,12 @@ static void add_heading(Page *page, const Finding *finding)
         page_add(page, STYLE_DIM, ", as labelled");
 
     page_add(page, STYLE_PLAIN, finding->answer ? "; answers " : "; gives no answer");
-    add_line(page, finding->answer ? finding->answer : "", ANSWER_BYTES);
+    page_add_brief(page, STYLE_PLAIN, finding->answer ? finding->answer : "", ANSWER_BYTES);
     if (finding->correct) {
         page_add(page, STYLE_GOOD, ", rightly");
     } else if (trace->gold) {
         page_add(page, STYLE_BAD, finding->answer ? ", not " : "; the gold is ");
-        add_line(page, trace->gold, ANSWER_BYTES);
+        page_add_brief(page, STYLE_PLAIN, trace->gold, ANSWER_BYTES);
     }
     page_end_line(page);
 }
@@ -135,7 +125,7 @@ static void add_step(Page *page, const Finding *finding, size_t step, size_t lim
         page_add(page, STYLE_DIM, "   -  ");
     else
         page_addf(page, STYLE_PLAIN, "%.2f  ", score_to_real(finding->scores[step]));
-    add_line(page, finding->trace->steps[step], limit);
+    page_add_brief(page, STYLE_PLAIN, finding->trace->steps[step], limit);
     page_end_line(page);
 }
 

@@ -52,8 +52,8 @@ bool banking_stock(App *app, const char *problem, const Options *options, bool w
         banking->loaded = 0;
     if (!census.entries)
         return true;
-    text_addf(&app->notice, "%sloaded %" PRId64 " entr%s from the bank",
-              app->notice.length ? "; " : "", banking->loaded, banking->loaded == 1 ? "y" : "ies");
+    app_add_notice(app, "loaded %" PRId64 " entr%s from the bank", banking->loaded,
+                   banking->loaded == 1 ? "y" : "ies");
     if (census.entries > banking->loaded)
         text_addf(&app->notice, ", of %" PRId64, census.entries);
     return true;
@@ -133,13 +133,13 @@ static bool note_uses(App *app, const char *session, Error *error)
     VEC_EACH(entry, &app->live.memory.entries) {
         if (!entry->uid || !entry->scope)
             continue;
-        Card tally = {.record = {.hits = entry->hits, .prompts = entry->cued}};
+        Card traced = {.record = {.hits = entry->hits, .prompts = entry->cued}};
         Use use = {entry->uid};
         if (entry->hits)
-            card_trace(&tally, &app->live, entry->id, session, &use.touches);
-        use.record = tally.record;
+            card_trace(&traced, &app->live, entry->id, session, &use.touches);
+        use.record = traced.record;
         VEC_PUSH(&uses, use);
-        card_free(&tally);
+        card_free(&traced);
     }
     if (!banking->source)
         banking->source = string_format("unrecorded %d %" PRId64, (int)getpid(), clock_ms());
@@ -192,10 +192,15 @@ void banking_close(App *app)
     free(banking->tag_text);
 }
 
+bool banking_require(const Banking *banking, Error *error)
+{
+    return banking->bank || fail(error, "there is no bank: this search was started with --no-bank");
+}
+
 bool banking_begin(App *app, const char *label, Error *error)
 {
-    if (!app->banking.bank)
-        return fail(error, "there is no bank: this search was started with --no-bank");
+    if (!banking_require(&app->banking, error))
+        return false;
     free(app->banking.label);
     app->banking.label = alloc_string(label);
     return bank_begin(app->banking.bank, label, error);

@@ -46,6 +46,9 @@ void banking_catch_up(App *app);
 bool banking_settle(App *app, Text *news, Error *error);
 void banking_close(App *app);
 
+/* Fails under --no-bank. */
+bool banking_require(const Banking *banking, Error *error);
+
 /* The session's absolute path, which the caller frees; or NULL. */
 char *banking_session(const App *app);
 

@@ -34,4 +34,5 @@ void browser_fill(App *app);
 
 void browser_move(App *app, Motion motion);
 void browser_mark(App *app);
+int64_t *browser_find_mark(const Browser *browser, int64_t number); /* or NULL */
 void browser_free(Browser *browser);

@@ -8,12 +8,9 @@
 static char *label_for(const Picks *picks, const char *what)
 {
     Page page = {0};
-    Text label = {0};
     page_addf(&page, STYLE_PLAIN, "%s ", what);
     picks_add_names(&page, picks);
-    page_write(&page, false, &label);
-    page_free(&page);
-    return text_take(&label);
+    return page_take_string(&page);
 }
 
 /* The cards were read before the batch began, and another process may have got in between. */
@@ -23,7 +20,7 @@ static bool put_unless_changed(Bank *bank, Card *card, const char *what, Error *
     bool ok = !card->number || bank_get(bank, card->number, &now, error);
     if (ok && card->number && now.history.count != card->history.count)
         ok = fail(error, "%s has just been changed elsewhere; look at it again",
-                  pick_name(card, true).text);
+                  card_name(card, true).text);
     if (ok && card->number)
         card->record = now.record;
     card_free(&now);
@@ -155,7 +152,7 @@ static bool keep(App *app, Card *card, const char *scope, Error *error)
     const Entry *entry = memory_entry(&app->state->memory, (EntryId)card->number);
     int64_t number = 0;
     if (entry->forgotten && !entry->evicted)
-        return fail(error, "%s has been forgotten", pick_name(card, false).text);
+        return fail(error, "%s has been forgotten", card_name(card, false).text);
     card->kind = entry_discourages(entry) ? KIND_FALLACY : KIND_HEURISTIC; /* a card has no sign */
     card->status = STATUS_CONFIRMED;
     card->record = (Record){.seen = entry->seen};

@@ -1,11 +1,10 @@
 #include "tui/bank/drafting.h"
 
+#include "render/report_preview.h"
 #include "search/cards/entries.h"
 #include "tui/app.h"
 #include "tui/bank/curating.h"
 #include "tui/prompt.h"
-
-#include <string.h>
 
 static bool is_typed(Matcher matcher)
 {
@@ -30,7 +29,7 @@ static Card finished(const Drafting *drafting)
 static bool check(const App *app, const Card *card, Error *error)
 {
     bool of_this_search = app->engine && !(app->drafting.banked && card->number);
-    return (of_this_search ? curating_check(app, card, error) : card_check(card, error));
+    return of_this_search ? curating_check(app, card, error) : card_check(card, error);
 }
 
 static void write_preview(App *app, Page *page)
@@ -96,99 +95,12 @@ static void fill_boxes(const Drafting *drafting, Box *boxes)
                                                     : *scope);
 }
 
-static void show(App *app)
+void drafting_show(App *app)
 {
     Draft *draft = &app->view.draft;
     draft_clear_boxes(draft);
     fill_boxes(&app->drafting, draft->boxes);
     write_preview(app, &draft->preview);
-}
-
-static void focus_on(App *app, BoxId id)
-{
-    Draft *draft = &app->view.draft;
-    draft->focus = id;
-    draft->fresh = false;
-    prompt_cancel();
-    if (draft->boxes[id].text)
-        prompt_open_field(app, draft->boxes[id].text);
-}
-
-static void move_focus(App *app, int direction)
-{
-    const Draft *draft = &app->view.draft;
-    BoxId id = draft->focus;
-    do
-        id = (BoxId)((int)id + BOX_COUNT + direction) % BOX_COUNT;
-    while (draft->boxes[id].fixed || (!draft->boxes[id].text && !draft->boxes[id].choices.count));
-    focus_on(app, id);
-}
-
-static void aim(const App *app, Card *card, Matcher matcher)
-{
-    const Drafting *drafting = &app->drafting;
-    Error never;
-    card_set(card, "matcher", matcher_names[matcher], &never);
-    card_set(card, "match", drafting->typed[matcher] ? drafting->typed[matcher] : "", &never);
-    card->key = drafting->keys[matcher];
-}
-
-static void choose(App *app, int direction)
-{
-    Drafting *drafting = &app->drafting;
-    const Draft *draft = &app->view.draft;
-    const Box *box = &draft->boxes[draft->focus];
-    size_t count = box->choices.count, next = (box->chosen + count + (size_t)direction) % count;
-    Card *card = &drafting->card;
-    Error never;
-    if (draft->focus == BOX_KIND)
-        card_set(card, "kind", kind_names[!card->kind], &never);
-    else if (draft->focus == BOX_MATCHER)
-        aim(app, card, drafting->matchers.at[next]);
-    else if (draft->focus == BOX_EFFECT)
-        card->effect = (Effect)(count - 1 - next);
-    else if (draft->focus == BOX_CUE)
-        card->cue = !card->cue;
-    else
-        drafting->scope = next;
-}
-
-static void type(App *app, const Input *input)
-{
-    Drafting *drafting = &app->drafting;
-    Draft *draft = &app->view.draft;
-    bool writes = input->type == INPUT_PASTE || (unsigned char)*input->bytes >= ' ';
-    if (draft->fresh && writes)
-        prompt_open_field(app, "");
-    draft->fresh = false;
-    prompt_feed(input);
-
-    char **text =
-        draft->focus == BOX_LESSON ? &drafting->lesson : &drafting->typed[drafting->card.matcher];
-    if (!prompt_is_open())
-        prompt_open_field(app, *text ? *text : "");
-    free(*text);
-    *text = alloc_string(prompt_typing().line);
-    aim(app, &drafting->card, drafting->card.matcher);
-}
-
-void drafting_press(App *app, const Input *input)
-{
-    const Draft *draft = &app->view.draft;
-    const char *key = input->name;
-    if (string_equal(key, "Esc")) {
-        drafting_close(app);
-        return;
-    }
-    if (string_equal(key, "Enter"))
-        app_type(app, "file");
-    else if (string_equal(key, "Down") || string_equal(key, "Tab") || string_equal(key, "Up"))
-        move_focus(app, *key == 'U' ? -1 : 1);
-    else if (draft->boxes[draft->focus].text)
-        type(app, input);
-    else if (string_index((const char *[]){"Left", "h", "Right", "l", "Space", NULL}, key) >= 0)
-        choose(app, *key == 'L' || *key == 'h' ? -1 : 1);
-    show(app);
 }
 
 /* A matcher that is aimed at a step says at once how many others it would take in. */
@@ -261,11 +173,11 @@ void drafting_open(App *app, Card card, bool banked, NodeId node, BoxId focus)
         offer_matcher(app, order[i]);
     offer_scopes(app);
 
-    draft->title = card.number ? string_format("Change %s", pick_name(&card, banked).text)
+    draft->title = card.number ? string_format("Change %s", card_name(&card, banked).text)
                    : node      ? string_format("New entry, from #%u", node)
                                : alloc_string("New entry");
-    show(app);
-    focus_on(app, focus);
+    drafting_show(app);
+    drafting_focus(app, focus);
     draft->fresh = !card.number && node;
 }
 
@@ -280,7 +192,7 @@ static bool store(App *app, Picks *picks, Result *result, Error *error)
         card->status = STATUS_CONFIRMED;
     if (!curating_store(app, picks, card->number ? "edit" : "add", error))
         return false;
-    page_addf(&result->page, STYLE_PLAIN, "saved %s", pick_name(card, picks->banked).text);
+    page_addf(&result->page, STYLE_PLAIN, "saved %s", card_name(card, picks->banked).text);
     return true;
 }
 
@@ -318,7 +230,7 @@ bool drafting_save(App *app, Result *result, Error *error)
               store(app, &picks, result, error);
     if (ok && !picks.banked && *scope) {
         char *line =
-            string_format("keep %s %s", card->number ? pick_name(card, false).text : "last", scope);
+            string_format("keep %s %s", card->number ? card_name(card, false).text : "last", scope);
         app_type(app, line);
         free(line);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/draft.h"
+#include "search/cards/card.h"
 #include "tui/command.h"
 #include "tui/terminal.h"
 
@@ -22,6 +23,12 @@ typedef struct {
 
 /* Takes over `card`. */
 void drafting_open(App *app, Card card, bool banked, NodeId node, BoxId focus);
-void drafting_press(App *app, const Input *input);
 bool drafting_save(App *app, Result *result, Error *error);
 void drafting_close(App *app);
+
+/* Brings the view's boxes and preview up to date with the card. */
+void drafting_show(App *app);
+
+/* drafting_keys.c */
+void drafting_press(App *app, const Input *input);
+void drafting_focus(App *app, BoxId id);

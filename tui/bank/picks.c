@@ -4,21 +4,9 @@
 #include "tui/app.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { MOST_NAMES = 4 };
-
-Name pick_name(const Card *card, bool banked)
-{
-    Name name;
-    snprintf(name.text, sizeof name.text, "%c%" PRId64,
-             banked                       ? 'B'
-             : card->kind == KIND_FALLACY ? 'F'
-                                          : 'H',
-             card->number);
-    return name;
-}
 
 void picks_add_names(Page *page, const Picks *picks)
 {
@@ -30,7 +18,7 @@ void picks_add_names(Page *page, const Picks *picks)
                   !i              ? ""
                   : i + 1 < count ? ", "
                                   : " and ",
-                  pick_name(&picks->cards.at[i], picks->banked).text);
+                  card_name(&picks->cards.at[i], picks->banked).text);
 }
 
 bool entry_is_unkept(const Entry *entry)
@@ -43,10 +31,8 @@ bool picks_load(App *app, bool banked, int64_t number, Card *card, QuoteList *to
     const Memory *memory = &app->state->memory;
     Bank *bank = app->banking.bank;
     *card = (Card){0};
-    if (banked && !bank)
-        return fail(error, "there is no bank: this search was started with --no-bank");
     if (banked)
-        return bank_get(bank, number, card, error) &&
+        return banking_require(&app->banking, error) && bank_get(bank, number, card, error) &&
                (!touches || bank_touches(bank, number, touches, error));
     if (number < 1 || (uint64_t)number > memory->entries.count)
         return fail(error,
@@ -129,7 +115,7 @@ static bool add_word(App *app, Picks *picks, const char *word, Error *error)
     const Card *card = &picks->cards.at[picks->cards.count - 1];
     if (letter && letter != 'b' && card->number == number && letter != *kind_names[card->kind])
         return fail(error, "there is no %s; that number is %s", word,
-                    pick_name(card, picks->banked).text);
+                    card_name(card, picks->banked).text);
     return true;
 }
 

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "render/report_card.h"
 #include "search/cards/card.h"
 #include "search/core/memory.h"
 #include "tui/command.h"
@@ -22,13 +23,6 @@ bool picks_parse(App *app, const char *words, Picks *picks, Error *error);
 /* One card by its number. An entry of the search's comes with all its evidence. */
 bool picks_load(App *app, bool banked, int64_t number, Card *card, QuoteList *touches,
                 Error *error);
-
-/* "B12" or "F3". */
-typedef struct {
-    char text[24];
-} Name;
-
-Name pick_name(const Card *card, bool banked);
 
 /* Adds their names, or past a few, how many they are. */
 void picks_add_names(Page *page, const Picks *picks);

@@ -22,7 +22,7 @@ bool browse_tray(App *app, Tray tray, Result *result, Error *error)
 bool browse_print(App *app, Result *result, Error *error)
 {
     bool banked = app->view.drawer.tray != TRAY_SEARCH;
-    if (app->front->open_prompt)
+    if (app_has_screen(app))
         return true;
     bool ok = browser_refresh(app, error);
     cJSON *list = result->json ? cJSON_AddArrayToObject(result->json, "memory") : NULL;
@@ -31,7 +31,7 @@ bool browse_print(App *app, Result *result, Error *error)
     VEC_EACH(number, &app->browser.numbers) {
         Card card = {0};
         if (ok && (ok = picks_load(app, banked, *number, &card, NULL, error)) && !list) {
-            card_add_row(&result->page, &card, pick_name(&card, banked).text, false);
+            card_add_row(&result->page, &card, banked, false);
             page_end_line(&result->page);
         } else if (ok && banked) {
             card_to_json(fields_new_item(list), &card, CARD_WHOLE);
@@ -48,8 +48,8 @@ bool browse_print(App *app, Result *result, Error *error)
 static bool run_memory(App *app, const Args *args, Result *result, Error *error)
 {
     const Drawer *drawer = &app->view.drawer;
-    if (app->front->open_prompt || args->rest) {
-        browser_open(app, app->front->open_prompt ? drawer->tray : TRAY_SEARCH);
+    if (app_has_screen(app) || args->rest) {
+        browser_open(app, app_has_screen(app) ? drawer->tray : TRAY_SEARCH);
         return browser_set_query(app, args->rest, error) && browse_print(app, result, error);
     }
     result->title = alloc_string("Memory");
@@ -96,7 +96,8 @@ static bool run_mark(App *app, const Args *args, Result *result, Error *error)
 typedef struct {
     Card card;
     QuoteList touches;
-    Name name;
+    CardName name;
+    bool banked;
 } Dossier;
 
 static bool open_dossier(App *app, const char *word, Dossier *dossier, Error *error)
@@ -108,7 +109,8 @@ static bool open_dossier(App *app, const char *word, Dossier *dossier, Error *er
     bool ok = picks_parse(app, word, &picks, error) &&
               picks_load(app, picks.banked, picks.cards.at->number, &dossier->card,
                          &dossier->touches, error);
-    dossier->name = pick_name(&dossier->card, picks.banked);
+    dossier->banked = picks.banked;
+    dossier->name = card_name(&dossier->card, picks.banked);
     app->browser.marks = marks;
     cards_free(&picks.cards);
     return ok;
@@ -131,7 +133,7 @@ static bool run_entry(App *app, const Args *args, Result *result, Error *error)
         VEC_EACH(touch, &dossier.touches)
             quote_to_json(fields_new_item(touches), touch, CARD_WHOLE);
     } else if (ok) {
-        report_card(&result->page, &dossier.card, dossier.name.text);
+        report_card(&result->page, &dossier.card, dossier.banked);
         report_quotes(&result->page, &dossier.card, &dossier.touches, false);
         report_history(&result->page, &dossier.card);
     }
@@ -144,15 +146,15 @@ static bool go_to_quote(App *app, const Dossier *dossier, const Quote *quote, Re
                         Error *error)
 {
     char *own = banking_session(app);
-    bool here = *dossier->name.text != 'B' || (own && string_equal(own, quote->session) &&
-                                               quote->node < app->state->tree.nodes.count);
+    bool here = !dossier->banked || (own && string_equal(own, quote->session) &&
+                                     quote->node < app->state->tree.nodes.count);
     free(own);
     if (result->json)
         quote_to_json(result->json, quote, CARD_WHOLE);
     if (here) {
         app_go_to(app, quote->node);
         page_addf(&result->page, STYLE_PLAIN, ", #%u", quote->node);
-    } else if (quote->session && app->front->open_prompt && access(quote->session, R_OK) == 0) {
+    } else if (quote->session && app_has_screen(app) && access(quote->session, R_OK) == 0) {
         app->detour = (Detour){alloc_string(quote->session), quote->node};
     } else {
         result->title = string_format("Evidence for %s", dossier->name.text);
@@ -188,7 +190,7 @@ static bool run_evidence(App *app, const Args *args, Result *result, Error *erro
                                      : &dossier.touches.at[at - taught],
                          result, error);
         const char *key = keymap_key(&app->config.keymap, "evidence");
-        if (count > 1 && key && !result->title && app->front->open_prompt && !app->detour.session)
+        if (count > 1 && key && !result->title && app_has_screen(app) && !app->detour.session)
             page_addf(&result->page, STYLE_DIM, "; %s goes to the next", key);
     }
     close_dossier(&dossier);

@@ -20,7 +20,7 @@ static bool run_tree(App *app, const Args *args, Result *result, Error *error)
 {
     if (result->json)
         fields_tree(result->json, app->state);
-    else if (app->front->open_prompt)
+    else if (app_has_screen(app))
         app_go_to(app, app->view.cursor);
     else
         report_tree(&result->text, app->state, &app->view.sieve, app->view.ascii);

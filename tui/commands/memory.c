@@ -1,6 +1,4 @@
 /* The commands that make and change memory entries. */
-#include "render/fields.h"
-#include "search/cards/entries.h"
 #include "tui/app.h"
 #include "tui/bank/curating.h"
 
@@ -16,152 +14,39 @@ static bool run_fallacy(App *app, const Args *args, Result *result, Error *error
     return app_ask(app, (Command){COMMAND_FALLACY, .node = args->node, .text = args->rest}, error);
 }
 
-static Card new_card(const App *app, Kind kind)
-{
-    Card card = card_new(kind);
-    Error never;
-    if (app->engine) {
-        card_set(&card, "scope", SCOPE_PROBLEM, &never);
-        card_set(&card, "problem", state_problem(app->state), &never);
-    }
-    return card;
-}
+/* One field to set in each entry named. */
+typedef struct {
+    const char *verb, *done;   /* for the history, and for the result */
+    const char *field, *value; /* a NULL value for the kind is the other one */
+} Revision;
 
-static bool has_form(const App *app)
-{
-    return app->front->open_prompt && !app->current.scripted;
-}
-
-static bool run_forbid(App *app, const Args *args, Result *result, Error *error)
-{
-    Card card = new_card(app, KIND_FALLACY);
-    card_set(&card, "regex", args->rest ? args->rest : "", error);
-    if (has_form(app)) {
-        drafting_open(app, card, false, NODE_ROOT, BOX_MATCH);
-        return true;
-    }
-    card.cue = false;
-    bool ok = args->rest ? card_set(&card, "text", args->rest, error) &&
-                               curating_file(app, &card, NODE_ROOT, error)
-                         : fail(error, "usage: forbid REGEX");
-    card_free(&card);
-    return ok;
-}
-
-static bool preview(App *app, const Card *card, NodeId own, Result *result, Error *error)
-{
-    NodeList hits = {0};
-    if (!card_check(card, error) || !curating_hits(app, card, own, &hits, error))
-        return false;
-    size_t harmed = report_preview(&result->page, app->state, card, &hits);
-    if (result->json) {
-        cJSON *json = fields_new_item((cJSON *)json_member(result->json, "previews"));
-        cJSON *matches = cJSON_AddArrayToObject(json, "matches");
-        json_add_string(json, "matcher", matcher_names[card->matcher]);
-        json_add_integer(json, "on_correct_paths", (int64_t)harmed);
-        VEC_EACH(hit, &hits)
-            json_add_integer(matches, NULL, *hit);
-    }
-    VEC_FREE(&hits);
-    return true;
-}
-
-static void begin_previews(Result *result)
-{
-    result->title = alloc_string("Preview");
-    if (result->json)
-        cJSON_AddArrayToObject(result->json, "previews");
-}
-
-static bool run_preview(App *app, const Args *args, Result *result, Error *error)
-{
-    if (string_index((const char *[]){"like", "phrase", "regex", NULL}, args->word) < 0)
-        return fail(error, "preview takes like, phrase or regex, and then the text");
-    Card card = new_card(app, KIND_FALLACY);
-    begin_previews(result);
-    bool ok = card_set(&card, "text", args->rest, error) &&
-              card_set(&card, args->word, args->rest, error) &&
-              preview(app, &card, NODE_ROOT, result, error);
-    card_free(&card);
-    return ok;
-}
-
-/* With no screen, the form is printed, with a preview for each way to match the step. */
-static bool print_draft(App *app, Card *card, NodeId id, Result *result, Error *error)
-{
-    static const Matcher matchers[] = {MATCHER_STEP, MATCHER_ANYWHERE, MATCHER_LIKENESS};
-    bool ok = true;
-    begin_previews(result);
-    page_addf(&result->page, STYLE_STRONG, "%s\n", card->text);
-    if (result->json)
-        json_add_string(result->json, "text", card->text);
-    for (size_t i = 0; ok && i < COUNT_OF(matchers); i++) {
-        card_aim(card, matchers[i], app->state, id);
-        page_addf(&result->page, STYLE_TITLE, "\nBy the matcher %s\n", matcher_names[matchers[i]]);
-        ok = preview(app, card, id, result, error);
-    }
-    card_free(card);
-    return ok;
-}
-
-static bool run_draft(App *app, const Args *args, Result *result, Error *error)
-{
-    const Drawer *drawer = &app->view.drawer;
-    NodeId id = args->node;
-    if (id == NODE_ROOT)
-        return fail(error, "#0 is the problem itself; choose a step");
-    if (id == NODE_NONE && !app->front->open_prompt)
-        return fail(error,
-                    "a blank draft needs the screen; use `inject`, `forbid` or `prism memory add`");
-    if (id == NODE_NONE) {
-        bool banked = drawer->open && drawer->tray != TRAY_SEARCH && app->banking.bank;
-        Card blank = new_card(app, KIND_FALLACY);
-        card_set(&blank, "scope", SCOPE_ALL, error);
-        drafting_open(app, blank, banked, NODE_ROOT, BOX_LESSON);
-        return true;
-    }
-
-    Card card = card_from_step(app->state, id, NULL);
-    if (!app->front->open_prompt)
-        return print_draft(app, &card, id, result, error);
-    drafting_open(app, card, false, id, BOX_LESSON);
-    return true;
-}
-
-static bool run_file(App *app, const Args *args, Result *result, Error *error)
-{
-    return drafting_save(app, result, error);
-}
-
-/* Sets one field of each entry named. A NULL `value` for the kind is the other one. */
-static bool change(App *app, Picks *picks, const char *verb, const char *field, const char *value,
-                   Error *error)
+static bool revise(App *app, Picks *picks, Revision revision, Error *error)
 {
     VEC_EACH(card, &picks->cards) {
         if (card->doubt == DOUBT_RIVAL)
             return fail(error, "%s is an imported rival; accept or reject it first",
-                        pick_name(card, true).text);
-        if (!card_set(card, field, value ? value : kind_names[!card->kind], error))
+                        card_name(card, true).text);
+        if (!card_set(card, revision.field,
+                      revision.value ? revision.value : kind_names[!card->kind], error))
             return false;
     }
-    return curating_store(app, picks, verb, error);
+    return curating_store(app, picks, revision.verb, error);
 }
 
-static bool run_change(App *app, const char *words, const char *const how[4], Result *result,
-                       Error *error)
+static bool revise_named(App *app, const char *words, Revision revision, Result *result,
+                         Error *error)
 {
     Picks picks;
-    bool ok = picks_parse(app, words, &picks, error) &&
-              change(app, &picks, how[0], how[2], how[3], error);
+    bool ok = picks_parse(app, words, &picks, error) && revise(app, &picks, revision, error);
     if (ok) {
-        page_addf(&result->page, STYLE_PLAIN, "%s ", how[1]);
+        page_addf(&result->page, STYLE_PLAIN, "%s ", revision.done);
         picks_add_names(&result->page, &picks);
         page_add(&result->page, STYLE_PLAIN,
                  !app->engine   ? ""
                  : picks.banked ? " in the bank"
                                 : " in this search");
     }
-    if (ok && string_equal(how[2], "kind") && picks.cards.count == 1)
+    if (ok && string_equal(revision.field, "kind") && picks.cards.count == 1)
         page_addf(&result->page, STYLE_PLAIN, ": now a %s, with the effect %s",
                   kind_names[picks.cards.at->kind], effect_names[picks.cards.at->effect]);
     cards_free(&picks.cards);
@@ -170,27 +55,26 @@ static bool run_change(App *app, const char *words, const char *const how[4], Re
 
 static bool run_confirm(App *app, const Args *args, Result *result, Error *error)
 {
-    return run_change(app, args->rest,
-                      (const char *[]){"confirm", "confirmed", "status", "confirmed"}, result,
-                      error);
+    return revise_named(app, args->rest, (Revision){"confirm", "confirmed", "status", "confirmed"},
+                        result, error);
 }
 
 static bool run_mute(App *app, const Args *args, Result *result, Error *error)
 {
-    return run_change(app, args->rest, (const char *[]){"mute", "muted", "status", "muted"}, result,
-                      error);
+    return revise_named(app, args->rest, (Revision){"mute", "muted", "status", "muted"}, result,
+                        error);
 }
 
 static bool run_forget(App *app, const Args *args, Result *result, Error *error)
 {
-    return run_change(app, args->rest, (const char *[]){"forget", "forgot", "status", "deleted"},
-                      result, error);
+    return revise_named(app, args->rest, (Revision){"forget", "forgot", "status", "deleted"},
+                        result, error);
 }
 
 static bool run_flip(App *app, const Args *args, Result *result, Error *error)
 {
-    return run_change(app, args->rest, (const char *[]){"flip", "flipped", "kind", NULL}, result,
-                      error);
+    return revise_named(app, args->rest, (Revision){"flip", "flipped", "kind", NULL}, result,
+                        error);
 }
 
 static bool run_keep(App *app, const Args *args, Result *result, Error *error)
@@ -205,9 +89,9 @@ static bool run_keep(App *app, const Args *args, Result *result, Error *error)
     if (!args->second)
         return fail(
             error, "that is in the bank already; `confirm` makes it act, and `tag` sets its scope");
-    return run_change(app, args->word,
-                      (const char *[]){"tag", "set the scope of", "scope", args->second}, result,
-                      error);
+    return revise_named(app, args->word,
+                        (Revision){"tag", "set the scope of", "scope", args->second}, result,
+                        error);
 }
 
 static bool pick_one(App *app, const char *word, Picks *picks, Error *error)
@@ -225,10 +109,9 @@ static bool run_revise(App *app, const Args *args, Result *result, Error *error)
     if (args->second && !strcasecmp(args->second, "scope"))
         return run_keep(app, &(Args){.word = args->word, .second = args->rest}, result, error);
     if (args->second)
-        return run_change(app, args->word,
-                          (const char *[]){"edit", "changed", args->second, args->rest}, result,
-                          error);
-    if (!app->front->open_prompt)
+        return revise_named(app, args->word,
+                            (Revision){"edit", "changed", args->second, args->rest}, result, error);
+    if (!app_has_screen(app))
         return fail(error, "usage: revise ENTRY FIELD VALUE; or `compose ENTRY`, in $EDITOR");
 
     Picks picks;
@@ -249,7 +132,7 @@ static bool run_compose(App *app, const Args *args, Result *result, Error *error
     bool ok = pick_one(app, args->word, &picks, error) && curating_compose(app, &picks, error);
     if (ok)
         page_addf(&result->page, STYLE_PLAIN, "saved %s",
-                  pick_name(picks.cards.at, picks.banked).text);
+                  card_name(picks.cards.at, picks.banked).text);
     cards_free(&picks.cards);
     return ok;
 }
@@ -263,7 +146,7 @@ static bool run_merge(App *app, const Args *args, Result *result, Error *error)
               curating_merge(app, &picks, error);
     if (ok)
         page_addf(&result->page, STYLE_PLAIN, "merged %zu entries into %s", picks.cards.count,
-                  pick_name(picks.cards.at, picks.banked).text);
+                  card_name(picks.cards.at, picks.banked).text);
     cards_free(&picks.cards);
     return ok;
 }
@@ -299,11 +182,11 @@ const CommandRow memory_commands[] = {
      run_inject},
     {"fallacy", "NODE [TEXT]", "file a step as a fallacy and prune it; TEXT says what is wrong",
      run_fallacy},
-    {"forbid", "[REGEX]", "prune every step that matches, now and later", run_forbid},
-    {"draft", "[NODE]", "write an entry from a step, or a blank one, with a preview", run_draft,
+    {"forbid", "[REGEX]", "prune every step that matches, now and later", drafts_forbid},
+    {"draft", "[NODE]", "write an entry from a step, or a blank one, with a preview", drafts_open,
      .quiet = true, .alone = true},
-    {"file", "", "save the draft", run_file, .quiet = true, .alone = true},
-    {"preview", "HOW TEXT", "the steps that a like, phrase or regex would match", run_preview},
+    {"file", "", "save the draft", drafts_file, .quiet = true, .alone = true},
+    {"preview", "HOW TEXT", "the steps that a like, phrase or regex would match", drafts_preview},
     {"keep", "ENTRY [SCOPE]", "put it in the bank, for this problem, for all, or for a tag",
      run_keep, .alone = true},
     {"tag", "ENTRY SCOPE", "the same; a bank's entry then holds for that tag, all or problem",

@@ -4,6 +4,7 @@
 #include "tui/bank/curating.h"
 #include "tui/export.h"
 #include "tui/help.h"
+#include "tui/hints.h"
 #include "tui/travel.h"
 
 /* Frees `text`. */
@@ -42,7 +43,7 @@ static bool run_screenshot(App *app, const Args *args, Result *result, Error *er
     Text text = {0};
     if (app->view.drawer.open)
         browser_fill(app);
-    keymap_hints(&app->config.keymap, &app->view, &app->view.hints);
+    hints_gather(&app->config.keymap, &app->view, &app->view.hints);
     Grid grid = screen_draw(app->state, &app->view);
     grid_write(&grid, &text);
     grid_free(&grid);
@@ -105,7 +106,7 @@ static bool run_help(App *app, const Args *args, Result *result, Error *error)
     if (row)
         help_command(&result->page, row);
     else
-        help_all(&result->page, app->front->open_prompt ? &app->config.keymap : NULL, &app->view);
+        help_all(&result->page, app_has_screen(app) ? &app->config.keymap : NULL, &app->view);
     return true;
 }
 
@@ -124,7 +125,7 @@ static size_t count_unkept(const App *app)
 static void offer_to_keep(App *app, size_t unkept, Page *page)
 {
     app->warned = true;
-    app->view.offering = app->front->open_prompt != NULL;
+    app->view.offering = app_has_screen(app);
     page_addf(page, STYLE_STRONG, "%zu entr%s of yours %s not in the bank. ", unkept,
               unkept == 1 ? "y" : "ies", unkept == 1 ? "is" : "are");
     page_addf(page, STYLE_STRONG,

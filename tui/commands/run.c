@@ -67,13 +67,16 @@ static bool run_speed(App *app, const Args *args, Result *result, Error *error)
                     args->word);
     if (frames) {
         view->teaching.tempo = speed && speed < MOST_FRAMES ? speed : MOST_FRAMES;
-        page_addf(&result->page, STYLE_PLAIN,
-                  view->race.problem ? "speed ×%d%.0s" : "%d frame%s a second",
-                  (int)view->teaching.tempo, plural((uint64_t)view->teaching.tempo));
+        int tempo = (int)view->teaching.tempo;
+        if (view->race.problem)
+            page_addf(&result->page, STYLE_PLAIN, "speed ×%d", tempo);
+        else
+            page_addf(&result->page, STYLE_PLAIN, "%d frame%s a second", tempo,
+                      plural((uint64_t)tempo));
         return true;
     }
     view->speed = speed;
-    if (app->lecture.lesson && (app->current.hurried || !app->front->open_prompt))
+    if (app->lecture.lesson && (app->current.hurried || !app_has_screen(app)))
         return true;
     return app_ask(app, (Command){COMMAND_SPEED, .count = speed}, error);
 }

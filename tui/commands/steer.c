@@ -49,7 +49,7 @@ static bool compose(App *app, Command command, const char *verb, const char *ini
         return app_ask(app, command, error);
     if (editor_name())
         return compose_in_editor(app, command, initial, error);
-    if (!app->front->open_prompt)
+    if (!app_has_screen(app))
         return fail(error, "usage: %s NODE TEXT; or set $EDITOR, and leave the text out", verb);
     Text line = {0};
     text_addf(&line, "%s %u ", verb, command.node);

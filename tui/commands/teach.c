@@ -17,7 +17,7 @@ static const double weights[] = {0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.4, 2, 3,
 
 bool teach_print(const App *app, Result *result)
 {
-    if (app->front->open_prompt || app->asked)
+    if (app_has_screen(app) || app->asked)
         return true;
     if (app->view.race.problem)
         race_report(&result->page, &app->view.race);
@@ -49,7 +49,7 @@ static bool run_play(App *app, const Args *args, Result *result, Error *error)
     View *view = &app->view;
     if (args->word && !string_equal(args->word, "back"))
         return fail(error, "usage: play [back]");
-    if (!app->front->open_prompt || app->current.hurried)
+    if (!app_has_screen(app) || app->current.hurried)
         return app->lecture.lesson ||
                fail(error, "play needs the screen; `advance` takes one frame");
 
@@ -146,7 +146,7 @@ static bool run_try(App *app, const Args *args, Result *result, Error *error)
     teaching->playing = 0;
     teaching->c = trial.c;
     teaching->trying = trial.c != app->state->options.c;
-    if (teaching->trying && app->front->open_prompt)
+    if (teaching->trying && app_has_screen(app))
         page_addf(&result->page, STYLE_DIM, "only a preview; `:set c %g` makes it so", trial.c);
     return teach_print(app, result);
 }
@@ -174,8 +174,7 @@ static bool run_race(App *app, const Args *args, Result *result, Error *error)
     Race race;
     if (!race_run(&race, app->state, args->rest, error))
         return false;
-    bool teaching = app->view.teaching.open,
-         watched = app->front->open_prompt && !app->current.hurried;
+    bool teaching = app->view.teaching.open, watched = app_has_screen(app) && !app->current.hurried;
     view_show_tree(&app->view);
     app->view.teaching.open = teaching;
     app->view.race = race;
@@ -189,7 +188,7 @@ static bool run_race(App *app, const Args *args, Result *result, Error *error)
 static bool run_say(App *app, const Args *args, Result *result, Error *error)
 {
     bool ok = lecture_say(app, args->rest ? args->rest : "", &result->page, error);
-    if (app->front->open_prompt)
+    if (app_has_screen(app))
         page_clear(&result->page);
     return ok;
 }
@@ -213,7 +212,7 @@ static bool run_ask(App *app, const Args *args, Result *result, Error *error)
 static bool run_chapter(App *app, const Args *args, Result *result, Error *error)
 {
     lecture_begin_chapter(app, args->rest);
-    if (!app->front->open_prompt)
+    if (!app_has_screen(app))
         page_addf(&result->page, STYLE_TITLE, "\n== %s ==", args->rest);
     return true;
 }

@@ -1,4 +1,5 @@
 #include "render/fields.h"
+#include "render/layout.h"
 #include "render/outline.h"
 #include "render/screen.h"
 #include "render/timeline.h"
@@ -98,7 +99,7 @@ static bool run_view(App *app, const Args *args, Result *result, Error *error)
     app->view.list_events = events;
     if (events && result->json)
         list_marks(&app->history, result->json);
-    else if (events && !app->front->open_prompt)
+    else if (events && !app_has_screen(app))
         timeline_add_recent(&result->page, &app->view, SIZE_MAX);
     return true;
 }
@@ -116,7 +117,7 @@ static bool run_pane(App *app, const Args *args, Result *result, Error *error)
     Tray next = (app->view.drawer.tray + 1) % TRAY_COUNT;
     if (app->view.drawer.open)
         return browse_tray(app, app->engine ? next : MAX_OF(next, TRAY_BANK), result, error);
-    if (screen_has_tabs(&app->view))
+    if (layout_has_tabs(&app->view))
         app->view.tab = (app->view.tab + 1) % TAB_COUNT;
     else
         page_add(&result->page, STYLE_PLAIN, "at this size, every pane is in sight");
@@ -160,7 +161,7 @@ static bool run_close(App *app, const Args *args, Result *result, Error *error)
 /* A last `.` becomes the cursor's id now, so that the prompt shows what it will act on. */
 static bool run_type(App *app, const Args *args, Result *result, Error *error)
 {
-    if (!app->front->open_prompt)
+    if (!app_has_screen(app))
         return fail(error, "type opens the screen's prompt, and there is no screen");
     Text text = {0};
     text_add(&text, args->rest ? args->rest : "");

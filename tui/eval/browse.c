@@ -77,16 +77,12 @@ void roll_print(const Roll *roll, bool json)
     for (size_t i = 0; i < roll->menu.choices.count; i++) {
         const Choice *choice = &roll->menu.choices.at[i];
         Text problem = {0};
-        Page line = {0};
         words_add_line(&problem, choice->text, LISTED_BYTES);
-        page_addf(&line, STYLE_PLAIN, "%-20s %-24s %s", choice->name, choice->note,
-                  text_string(&problem));
-        if (json)
+if (json)
             output_json(roll->sorted[i]->json);
         else
-            output_page(stdout, &line, false);
-        page_free(&line);
-        text_free(&problem);
+            output_line("%-20s %-24s %s", choice->name, choice->note, text_string(&problem));
+text_free(&problem);
     }
 }
 

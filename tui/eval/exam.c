@@ -136,13 +136,10 @@ static void list_as_json(const Exercise *exercise)
 static void list_as_text(const Exercise *exercise)
 {
     Text gold = {0}, problem = {0};
-    Page line = {0};
     words_add_line(&gold, exercise->gold ? exercise->gold : "-", LISTED_GOLD_BYTES);
     words_add_line(&problem, exercise->problem, LISTED_BYTES);
-    page_addf(&line, STYLE_PLAIN, "%-12s %-*s %s", exercise->id, LISTED_GOLD_BYTES,
-              text_string(&gold), text_string(&problem));
-    output_page(stdout, &line, false);
-    page_free(&line);
+    output_line("%-12s %-*s %s", exercise->id, LISTED_GOLD_BYTES, text_string(&gold),
+                text_string(&problem));
     text_free(&gold);
     text_free(&problem);
 }

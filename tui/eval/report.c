@@ -2,12 +2,10 @@
 
 #include "render/eval/eval.h"
 #include "search/base/path.h"
-#include "tui/launch.h"
+#include "tui/config.h"
 #include "tui/output.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <string.h>
 #include <unistd.h>
 
 static void print_summary(const Invocation *invocation, const Scoreboard *board)
@@ -24,7 +22,7 @@ static void print_summary(const Invocation *invocation, const Scoreboard *board)
     if (out)
         page_addf(&page, STYLE_PLAIN,
                   "\n`prism open %s` lists the trees; report.html is there too.", out);
-    output_page(stdout, &page, launch_wants_ascii(&invocation->preferences));
+    output_page(stdout, &page, config_wants_ascii(&invocation->preferences));
     page_free(&page);
 }
 

@@ -93,9 +93,9 @@ typedef struct {
     const char *outcome; /* a proposal's name, or "none" */
     const char *text;    /* the lesson, or why there is none */
     int64_t number;      /* of the lesson's card */
-} Result;
+} Yield;
 
-static void print_group_json(const Kindred *group, Result result)
+static void print_group_json(const Kindred *group, Yield yield)
 {
     cJSON *json = cJSON_CreateObject(), *sources = cJSON_AddArrayToObject(json, "sources");
     VEC_EACH(card, &group->cards)
@@ -104,19 +104,19 @@ static void print_group_json(const Kindred *group, Result result)
     json_add_integer(json, "problems", (int64_t)group->problems);
     json_add_integer(json, "seen", group->seen);
     json_add_string(json, "example", group->cards.at[0]->text);
-    json_add_string(json, "outcome", result.outcome);
+    json_add_string(json, "outcome", yield.outcome);
     cJSON_AddItemToObject(
-        json, "id", result.number ? cJSON_CreateNumber((double)result.number) : cJSON_CreateNull());
-    json_add_string(json, "text", result.number ? result.text : NULL);
-    json_add_string(json, "error", result.number ? NULL : result.text);
+        json, "id", yield.number ? cJSON_CreateNumber((double)yield.number) : cJSON_CreateNull());
+    json_add_string(json, "text", yield.number ? yield.text : NULL);
+    json_add_string(json, "error", yield.number ? NULL : yield.text);
     output_json(json);
     cJSON_Delete(json);
 }
 
-static void print_group(const Errand *errand, const Kindred *group, Result result)
+static void print_group(const Errand *errand, const Kindred *group, Yield yield)
 {
     if (errand->invocation->json) {
-        print_group_json(group, result);
+        print_group_json(group, yield);
         return;
     }
     const Card *first = group->cards.at[0];
@@ -127,11 +127,11 @@ static void print_group(const Errand *errand, const Kindred *group, Result resul
               group->cards.count, first->kind == KIND_FALLACY ? "fallacies" : "heuristics",
               group->problems, first->number);
     page_addf(&page, STYLE_DIM, "  %s\n", text_string(&example));
-    if (result.number)
-        page_addf(&page, STYLE_STRONG, "  B%" PRId64 ", %s: %s\n", result.number, result.outcome,
-                  result.text);
-    else if (result.outcome)
-        page_addf(&page, STYLE_BAD, "  no lesson: %s\n", result.text);
+    if (yield.number)
+        page_addf(&page, STYLE_STRONG, "  B%" PRId64 ", %s: %s\n", yield.number, yield.outcome,
+                  yield.text);
+    else if (yield.outcome)
+        page_addf(&page, STYLE_BAD, "  no lesson: %s\n", yield.text);
     errand_print_page(errand, &page);
     text_free(&example);
 }
@@ -146,7 +146,7 @@ static bool file_lesson(Run *run, const Kindred *group, const Card *lesson, Erro
         !bank_find_fingerprint(bank, card_fingerprint(lesson), &number, error))
         return false;
     run->outcomes[outcome]++;
-    print_group(run->errand, group, (Result){proposal_names[outcome], lesson->text, number});
+    print_group(run->errand, group, (Yield){proposal_names[outcome], lesson->text, number});
     return true;
 }
 
@@ -163,7 +163,7 @@ static bool distil_group(Run *run, const Kindred *group, Error *error)
     Distilling result = distiller_run(&run->distiller, group, &lesson, error);
     if (result == DISTIL_REFUSED) {
         run->unanswered++;
-        print_group(run->errand, group, (Result){"none", error->message});
+        print_group(run->errand, group, (Yield){"none", error->message});
     }
     bool ok =
         result == DISTILLED ? file_lesson(run, group, &lesson, error) : result == DISTIL_REFUSED;
@@ -228,7 +228,7 @@ static bool conduct(Run *run, Models *models, Error *error)
             continue;
         left--;
         if (flags->dry_run) {
-            print_group(run->errand, group, (Result){0});
+            print_group(run->errand, group, (Yield){0});
             continue;
         }
         ok = models_open_seat(models, &run->errand->preferences, ROLE_MEMORY,

@@ -2,8 +2,8 @@
 #include "tui/memory/memory.h"
 
 #include "search/base/words.h"
+#include "tui/launch.h"
 #include "tui/subcommands.h"
-#include "tui/terminal.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -104,8 +104,7 @@ int memory_run(Invocation *invocation, Error *error)
         print_help();
         return EXIT_DONE;
     }
-    if (!invocation->operands.count && !invocation->plain && !invocation->json &&
-        terminal_is_capable())
+    if (!invocation->operands.count && launch_wants_screen(invocation))
         return check_flags(invocation, "", " --set ", error) ? explore_bank(invocation, error)
                                                              : EXIT_ON_ERROR;
     const VerbRow *verb = verb_find(name, error);

@@ -1,7 +1,6 @@
 /* `prism memory list` and `show`, and how all the verbs name and print a card. */
 #include "render/report_card.h"
 #include "search/cards/card_json.h"
-#include "tui/launch.h"
 #include "tui/memory/memory.h"
 #include "tui/output.h"
 
@@ -28,7 +27,7 @@ bool errand_card(const Errand *errand, const char *name, Card *card, Error *erro
 
 void errand_print_page(const Errand *errand, Page *page)
 {
-    output_page(stdout, page, launch_wants_ascii(&errand->preferences));
+    output_page(stdout, page, preferences_want_ascii(&errand->preferences));
     page_free(page);
 }
 
@@ -86,14 +85,12 @@ static bool read_selection(const Errand *errand, bool review, Selection *selecti
 static void print_row(const Errand *errand, const Card *card, bool first)
 {
     Page page = {0};
-    char *name = string_format("B%" PRId64, card->number);
     if (first) {
         card_add_heading(&page, true);
         page_end_line(&page);
     }
-    card_add_row(&page, card, name, true);
+    card_add_row(&page, card, true, true);
     errand_print_page(errand, &page);
-    free(name);
 }
 
 static bool say_why_empty(const Errand *errand, bool review, Error *error)
@@ -146,10 +143,9 @@ static bool show_page(const Errand *errand, const Card *card, const QuoteList *t
 {
     Page page = {0};
     Card ours = {0};
-    char *name = string_format("B%" PRId64, card->number);
     bool ok = card->doubt != DOUBT_RIVAL || bank_get(errand->bank, card->other, &ours, error);
     page_add(&page, STYLE_PLAIN, first ? "" : "\n");
-    report_card(&page, card, name);
+    report_card(&page, card, true);
     if (ours.number) {
         page_end_line(&page);
         page_addf(&page, STYLE_TITLE, "\nWhat it would change in B%" PRId64 "\n", ours.number);
@@ -159,7 +155,6 @@ static bool show_page(const Errand *errand, const Card *card, const QuoteList *t
     report_history(&page, card);
     errand_print_page(errand, &page);
     card_free(&ours);
-    free(name);
     return ok;
 }
 

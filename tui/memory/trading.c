@@ -20,7 +20,7 @@ typedef struct {
     int64_t by_hand; /* how many changes were made outside prism */
     Page *page;      /* for the differences, or NULL */
     cJSON *changes;  /* the same */
-} Tally;
+} Receipt;
 
 static void describe(Page *page, const Trade *trade)
 {
@@ -50,41 +50,41 @@ static void describe_in_json(cJSON *changes, const Trade *trade)
 
 static void count(void *context, const Trade *trade)
 {
-    Tally *tally = context;
-    tally->counts[trade->outcome]++;
-    tally->older += trade->older;
+    Receipt *receipt = context;
+    receipt->counts[trade->outcome]++;
+    receipt->older += trade->older;
     if (trade->outcome == TRADE_UNCHANGED)
         return;
-    tally->by_hand += trade->by_hand;
-    if (tally->page)
-        describe(tally->page, trade);
-    if (tally->changes)
-        describe_in_json(tally->changes, trade);
+    receipt->by_hand += trade->by_hand;
+    if (receipt->page)
+        describe(receipt->page, trade);
+    if (receipt->changes)
+        describe_in_json(receipt->changes, trade);
 }
 
-static void print_json(const Tally *tally, bool dry_run)
+static void print_json(const Receipt *receipt, bool dry_run)
 {
     cJSON *json = cJSON_CreateObject();
     for (TradeOutcome i = 0; i < TRADE_OUTCOMES; i++)
         json_add_integer(json, i == TRADE_CONFLICT ? "conflicts" : outcome_words[i],
-                         tally->counts[i]);
-    json_add_integer(json, "older", tally->older);
+                         receipt->counts[i]);
+    json_add_integer(json, "older", receipt->older);
     cJSON_AddBoolToObject(json, "dry_run", dry_run);
-    if (tally->changes)
-        cJSON_AddItemReferenceToObject(json, "changes", tally->changes);
+    if (receipt->changes)
+        cJSON_AddItemReferenceToObject(json, "changes", receipt->changes);
     output_json(json);
     cJSON_Delete(json);
 }
 
-static void add_summary(Page *page, const Tally *tally, bool dry_run)
+static void add_summary(Page *page, const Receipt *receipt, bool dry_run)
 {
-    int64_t conflicts = tally->counts[TRADE_CONFLICT];
+    int64_t conflicts = receipt->counts[TRADE_CONFLICT];
     for (TradeOutcome i = 0; i < TRADE_OUTCOMES; i++)
-        page_addf(page, STYLE_PLAIN, "%s%" PRId64 " %s", i ? ", " : "", tally->counts[i],
+        page_addf(page, STYLE_PLAIN, "%s%" PRId64 " %s", i ? ", " : "", receipt->counts[i],
                   outcome_words[i]);
     page_addf(page, STYLE_PLAIN, "%s\n", plural((uint64_t)conflicts));
-    if (tally->older)
-        page_addf(page, STYLE_PLAIN, "Kept your later version of %" PRId64 ".\n", tally->older);
+    if (receipt->older)
+        page_addf(page, STYLE_PLAIN, "Kept your later version of %" PRId64 ".\n", receipt->older);
     if (dry_run)
         page_add(page, STYLE_PLAIN, "This was a dry run, so nothing was changed.\n");
     else if (conflicts)
@@ -93,7 +93,7 @@ static void add_summary(Page *page, const Tally *tally, bool dry_run)
 }
 
 /* All the parcels or none. A trial takes the same steps, and then drops the batch. */
-static bool take_in(Bank *bank, const Parcel *parcels, size_t total, bool trial, Tally *tally,
+static bool take_in(Bank *bank, const Parcel *parcels, size_t total, bool trial, Receipt *receipt,
                     Error *error)
 {
     Text label = {0};
@@ -105,7 +105,7 @@ static bool take_in(Bank *bank, const Parcel *parcels, size_t total, bool trial,
     if (!ok)
         return false;
     for (size_t i = 0; ok && i < total; i++)
-        ok = trade_import(bank, &parcels[i], count, tally, error);
+        ok = trade_import(bank, &parcels[i], count, receipt, error);
     return bank_end(bank, ok && !trial, NULL, error) || (ok && trial);
 }
 
@@ -130,22 +130,22 @@ bool memory_import(Errand *errand, Error *error)
              parcel_read(errand->operands[i], format, &parcels[i], error);
     }
     Page page = {0};
-    Tally tally = {.page = dry_run && !invocation->json ? &page : NULL,
-                   .changes = dry_run && invocation->json ? cJSON_CreateArray() : NULL};
-    ok = ok && take_in(errand->bank, parcels, errand->count, dry_run, &tally, error);
+    Receipt receipt = {.page = dry_run && !invocation->json ? &page : NULL,
+                       .changes = dry_run && invocation->json ? cJSON_CreateArray() : NULL};
+    ok = ok && take_in(errand->bank, parcels, errand->count, dry_run, &receipt, error);
     for (size_t i = 0; i < errand->count; i++) {
         if (ok)
             mention_ignored(&parcels[i]);
         parcel_free(&parcels[i]);
     }
     if (ok && invocation->json) {
-        print_json(&tally, dry_run);
+        print_json(&receipt, dry_run);
     } else if (ok) {
-        add_summary(&page, &tally, dry_run);
+        add_summary(&page, &receipt, dry_run);
         errand_print_page(errand, &page);
     }
     page_free(&page);
-    cJSON_Delete(tally.changes);
+    cJSON_Delete(receipt.changes);
     free(parcels);
     return ok;
 }
@@ -154,15 +154,15 @@ bool memory_import(Errand *errand, Error *error)
 static bool check_replaceable(Bank *bank, const char *path, Error *error)
 {
     Parcel parcel;
-    Tally tally = {0};
+    Receipt receipt = {0};
     bool ok = (parcel_read(path, PARCEL_EITHER, &parcel, error) && parcel.exported) ||
               fail(error, "%s exists, and is not an export of a bank; choose another name", path);
-    if (ok && !trade_is_untouched(&parcel) && !take_in(bank, &parcel, 1, true, &tally, error)) {
+    if (ok && !trade_is_untouched(&parcel) && !take_in(bank, &parcel, 1, true, &receipt, error)) {
         if (error->kind == ERROR_INPUT)
             fail(error, "%s; mend or remove that file, or choose another name", error->message);
         ok = false;
     }
-    if (ok && tally.by_hand)
+    if (ok && receipt.by_hand)
         ok = fail(error,
                   "%s has been edited since it was exported; import it first, or choose "
                   "another name",

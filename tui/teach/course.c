@@ -10,11 +10,6 @@
 
 typedef VEC(Lesson) Course;
 
-static bool has_screen(const Invocation *invocation)
-{
-    return !invocation->plain && !invocation->json && !invocation->check && terminal_is_capable();
-}
-
 /* Sets `*finished` if the student went past its end. */
 static int give(const Invocation *invocation, const Lesson *lesson, bool *finished, Error *error)
 {
@@ -25,7 +20,7 @@ static int give(const Invocation *invocation, const Lesson *lesson, bool *finish
     }
     app.lecture.checking = invocation->check;
     lecture_jump(&app, invocation->check ? SIZE_MAX : 0);
-    if (has_screen(invocation) && terminal_open(&app.preferences)) {
+    if (launch_wants_screen(invocation) && terminal_open(&app.preferences)) {
         explorer_run(&app);
         terminal_close();
         app.fault = ERROR_NONE; /* the student may have made a command fail, and has seen it */
@@ -47,11 +42,8 @@ static void describe(const Invocation *invocation, const Lesson *lesson, const c
         cJSON_Delete(json);
         return;
     }
-    Page line = {0};
-    page_addf(&line, STYLE_PLAIN, "%s%-10s %s (%zu chapter%s)", lead, lesson->name,
-              lesson->title ? lesson->title : "", lesson->chapters, plural(lesson->chapters));
-    output_page(stdout, &line, false);
-    page_free(&line);
+    output_line("%s%-10s %s (%zu chapter%s)", lead, lesson->name,
+                lesson->title ? lesson->title : "", lesson->chapters, plural(lesson->chapters));
 }
 
 /* A lesson that is finished leads to the next. */
@@ -70,21 +62,24 @@ static int give_from(const Invocation *invocation, const Course *course, size_t 
 static int choose(const Invocation *invocation, const Course *course, Error *error)
 {
     Menu menu = {.title = "Lessons on Monte Carlo tree search. They need no model."};
-    int status = EXIT_DONE;
+    Config config;
+    int status = config_load(&config, error) ? EXIT_DONE : EXIT_ON_ERROR;
+    Preferences preferences = preferences_merge(invocation->preferences, &config.preferences);
     size_t index = 0;
     VEC_EACH(lesson, course)
         VEC_PUSH(&menu.choices, (Choice){lesson->name, lesson->title, lesson->summary});
     menu_narrow(&menu);
-    if (picker_choose(&menu, &invocation->preferences, &index))
+    if (status == EXIT_DONE && picker_choose(&menu, &preferences, &index))
         status = give_from(invocation, course, &index, error);
     menu_free(&menu);
+    config_free(&config);
     return status;
 }
 
 static int run_course(const Invocation *invocation, const Course *course, Error *error)
 {
     int status = EXIT_DONE;
-    if (has_screen(invocation))
+    if (launch_wants_screen(invocation))
         return choose(invocation, course, error);
     for (size_t i = 0; status == EXIT_DONE && i < course->count; i++) {
         if (invocation->check)

@@ -9,7 +9,7 @@
 
 static bool is_unattended(const App *app)
 {
-    return app->current.hurried || !app->front->open_prompt;
+    return app->current.hurried || !app_has_screen(app);
 }
 
 bool lecture_is_hurrying(const App *app)
@@ -124,12 +124,12 @@ bool lecture_wait(App *app, const char *command, Error *error)
     return true;
 }
 
-bool lecture_ask(App *app, bool last_try, Error *error)
+bool lecture_ask(App *app, bool now, Error *error)
 {
     Teaching *teaching = &app->view.teaching;
     bool selecting = app->state->last_move.type == EVENT_SELECT;
     player_open(app);
-    if (!last_try) {
+    if (!now) {
         teaching->guessing = !is_unattended(app);
         app_script_next(app, "ask now");
         app_script_next(app, "advance");
@@ -154,9 +154,8 @@ bool lecture_ask(App *app, bool last_try, Error *error)
 bool lecture_go_on(App *app, Error *error)
 {
     Lecture *lecture = &app->lecture;
-    Scene scene = scene_of(app->state, &app->view);
+    Scene scene = scene_glance(app->state, &app->view);
     bool guessed = !scene.asking && scene.level + 1 >= scene.levels;
-    scene_free(&scene);
     if (!lecture->hold)
         return lecture->lesson || fail(error, "no script is waiting");
 
@@ -219,7 +218,7 @@ bool lecture_allows(App *app)
     lecture->settling &= app->view.running && !lecture_is_hurrying(app);
 
     bool over = lecture->lesson && !app->script.count && !app->watching.line && !lecture->settling;
-    if (over && !lecture->hold && app->front->open_prompt)
+    if (over && !lecture->hold && app_has_screen(app))
         hold(app, HOLD_END, alloc_string("The end. Enter goes on; q quits"));
     return !lecture->hold && !lecture->settling;
 }

@@ -35,7 +35,7 @@ void lecture_begin_chapter(App *app, const char *title);
 
 /* Where nobody is there to act, these do it for them. */
 bool lecture_wait(App *app, const char *command, Error *error);
-bool lecture_ask(App *app, bool last_try, Error *error);
+bool lecture_ask(App *app, bool now, Error *error); /* of the next selection, or the one shown */
 
 /* Enter: does the next thing that the hold waits for, or lets it go. */
 bool lecture_go_on(App *app, Error *error);
@@ -48,5 +48,5 @@ bool lecture_allows(App *app);
 
 bool lecture_is_hurrying(const App *app);
 
-/* Adds to the band, and to `said`. */
+/* saying.c. Adds to the band, and to `said`. */
 bool lecture_say(App *app, const char *text, Page *said, Error *error);

@@ -39,27 +39,21 @@ static const Embedded recordings[] = {
     {"pencils", recording_pencils}, {"hens", recording_hens}, {"shirts", recording_shirts}};
 
 /* A new command is barred from lessons until it is added here. */
-static const char allowed[] =
-    " run pause step next speed prune restore only visit expand add edit score set undo redo inject"
-    " fallacy forbid preview confirm mute forget flip merge memory entries entry status tree show "
-    "why"
-    " prompt answers debate prior diff find suspect filter break breaks unbreak back forward goto "
-    "live cursor "
-    "view"
-    " follow pane raw close help say wait ask chapter race advance rewind play guess try puzzle "
-    "replay ";
+/* clang-format off */
+static const char *const allowed[] = {
+    "run", "pause", "step", "next", "speed", "prune", "restore", "only", "visit", "expand", "add",
+    "edit", "score", "set", "undo", "redo", "inject", "fallacy", "forbid", "preview", "confirm",
+    "mute", "forget", "flip", "merge", "memory", "entries", "entry", "status", "tree", "show",
+    "why", "prompt", "answers", "debate", "prior", "diff", "find", "suspect", "filter", "break",
+    "breaks", "unbreak", "back", "forward", "goto", "live", "cursor", "view", "follow", "pane",
+    "raw", "close", "help", "say", "wait", "ask", "chapter", "race", "advance", "rewind", "play",
+    "guess", "try", "puzzle", "replay", NULL,
+};
+/* clang-format on */
 
 const char *lesson_built_in(size_t index)
 {
     return index < COUNT_OF(course) ? course[index].name : NULL;
-}
-
-static bool is_allowed(const CommandRow *row)
-{
-    char *spaced = string_format(" %s ", row->name);
-    bool known = strstr(allowed, spaced);
-    free(spaced);
-    return known;
 }
 
 static const CommandRow *take_command(char **line, Error *error)
@@ -78,7 +72,7 @@ static bool check_words(char *line, Error *error)
         return fail(error, "a lesson cannot wait for `%s`", row->name);
     if (!row)
         return false;
-    if (!is_allowed(row))
+    if (string_index(allowed, row->name) < 0)
         return fail(error, "a lesson may not use `%s`", row->name);
 
     const char *first = line_take_name(&line);

@@ -53,9 +53,8 @@ bool player_advance(App *app, Error *error)
         move_race(app, 1);
         return true;
     }
-    Scene scene = scene_of(app->state, &app->view);
+    Scene scene = scene_glance(app->state, &app->view);
     bool deeper = scene.type == SCENE_SELECT && scene.level + 1 < scene.levels && teaching->open;
-    scene_free(&scene);
     if (scene.asking) {
         show_level(app, scene.move.rollout, scene.level);
         teaching->answered = true;
@@ -77,8 +76,7 @@ bool player_rewind(App *app, Error *error)
         move_race(app, -1);
         return true;
     }
-    Scene scene = scene_of(app->state, &app->view);
-    scene_free(&scene);
+    Scene scene = scene_glance(app->state, &app->view);
     if (!app->state->rollouts)
         return fail(error, "this is the start");
     if (scene.type == SCENE_SELECT && scene.level) {
@@ -119,8 +117,7 @@ int player_tick(App *app)
         return 0;
     }
 
-    Scene scene = scene_of(app->state, &app->view);
-    scene_free(&scene);
+    Scene scene = scene_glance(app->state, &app->view);
     int64_t now = clock_ms(),
             frame_ms =
                 1000 / (app->view.race.problem ? RACE_TEMPO * teaching->tempo : teaching->tempo);
@@ -137,15 +134,13 @@ void player_place_cursor(App *app)
 {
     if (!app->view.teaching.open || !app->state->tree.nodes.count)
         return;
-    Scene scene = scene_of(app->state, &app->view);
-    app->view.cursor = scene.cursor;
-    scene_free(&scene);
+    app->view.cursor = scene_glance(app->state, &app->view).cursor;
 }
 
 static NodeId neighbour(const Scene *scene, Motion motion)
 {
     const Node *node = scene_node(scene, scene->cursor);
-    bool on_path = node->depth < scene->path.count && scene->path.at[node->depth] == scene->cursor;
+    bool on_path = scene_on_path(scene, scene->cursor);
     if (motion == MOVE_UP)
         return node->parent;
     if (motion == MOVE_DOWN && on_path && node->depth + 1U < scene->path.count)

@@ -21,16 +21,6 @@ static char *outcome_of(const Race *race, int side)
     return text_take(&text);
 }
 
-static char *problem_in_words(const State *state)
-{
-    Page page = {0};
-    Text text = {0};
-    page_add_node_text(&page, STYLE_PLAIN, state, NODE_ROOT, false, false);
-    page_write(&page, false, &text);
-    page_free(&page);
-    return text_take(&text);
-}
-
 /* A word in braces is meant for a blank, even if it is misspelt. */
 static bool check_blanks(const char *text, const Blank *blanks, Error *error)
 {
@@ -56,7 +46,7 @@ static bool fill(const App *app, const char *text, Text *filled, Error *error)
     const Race *race = &app->view.race;
     NodeId winner = votes_winner(state);
     const Blank blanks[] = {
-        {"problem", problem_in_words(state)},
+        {"problem", node_string(state, NODE_ROOT, false)},
         {"answer",
          alloc_string(winner == NODE_NONE ? "no answer" : tree_node(&state->tree, winner)->answer)},
         {"c", string_format("%g", state->options.c)},
