@@ -1,6 +1,7 @@
 #include "render/fields.h"
 
 #include "render/report.h"
+#include "search/cards/card_json.h"
 #include "search/core/priority.h"
 #include "search/core/votes.h"
 
@@ -188,6 +189,16 @@ void fields_entry(cJSON *json, const Entry *entry)
     add_id(json, "conflicts_with", entry->conflicts_with, 0);
     json_add_string(json, "uid", entry->scope ? entry->uid : NULL);
     cJSON_AddBoolToObject(json, "from_bank", entry->lent);
+}
+
+void fields_card(cJSON *json, const Card *card, const QuoteList *touches)
+{
+    card_to_json(json, card, CARD_WHOLE);
+    if (!touches)
+        return;
+    cJSON *list = cJSON_AddArrayToObject(json, "touches");
+    VEC_EACH(touch, touches)
+        quote_to_json(fields_new_item(list), touch, CARD_WHOLE);
 }
 
 void fields_memory(cJSON *json, const State *state)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "search/base/json.h"
+#include "search/cards/card.h"
 #include "search/core/state.h"
 
 void fields_status(cJSON *json, const State *state, bool running, const char *session);
@@ -15,6 +16,9 @@ void fields_entry(cJSON *json, const Entry *entry);
 void fields_memory(cJSON *json, const State *state);
 void fields_answers(cJSON *json, const State *state);
 void fields_paper(cJSON *json, const State *state, const Event *paper);
+
+/* A card in full, and unless `touches` is NULL, the steps that it touched. */
+void fields_card(cJSON *json, const Card *card, const QuoteList *touches);
 
 /* Appends an empty object to an array. */
 cJSON *fields_new_item(cJSON *array);

@@ -89,6 +89,18 @@ void meter_show(Meter *meter, const char *what, const char *format, ...)
     text_free(&line);
 }
 
+void meter_log(Meter *meter, const char *what, const char *line, int64_t log_ms)
+{
+    if (isatty(STDERR_FILENO)) {
+        meter_show(meter, what, "%s", line);
+    } else if (!meter->logged) {
+        meter->logged = clock_ms();
+    } else if (clock_ms() - meter->logged >= log_ms) {
+        output_notice("%s: %s", what, line);
+        meter->logged = clock_ms();
+    }
+}
+
 int meter_seconds(const Meter *meter)
 {
     return meter->what ? (int)((clock_ms() - meter->since) / 1000) : 0;

@@ -18,9 +18,14 @@ PRINTF_LIKE(1) void output_notice(const char *format, ...);
 typedef struct {
     char *what;
     int64_t since;
+    int64_t logged; /* by meter_log() */
 } Meter;
 
 PRINTF_LIKE(3) void meter_show(Meter *meter, const char *what, const char *format, ...);
+
+/* For a long run: where that line cannot be redrawn, it is printed every `log_ms`. */
+void meter_log(Meter *meter, const char *what, const char *line, int64_t log_ms);
+
 int meter_seconds(const Meter *meter);
 void meter_hide(const Meter *meter); /* until it is next shown, so that something can be printed */
 void meter_end(Meter *meter);

@@ -4,7 +4,7 @@ import json
 import re
 import signal
 
-from harness import PrismTest, json_lines
+from harness import PrismTest, as_lines, json_lines
 from server import COMPLETION_TOKENS, HOLD, PROMPT_TOKENS, Status, in_turn, reply_with
 from waiting import PATIENCE, until
 
@@ -23,7 +23,7 @@ def strict(request):
 
 class AuditTest(PrismTest):
     def traces(self, rows, name="traces.jsonl"):
-        return self.write(name, "".join(json.dumps(row) + "\n" for row in rows))
+        return self.write(name, as_lines(*rows))
 
     def crates(self, count):
         self.traces(trace(i, RIGHT, level=i % 3) for i in range(count))

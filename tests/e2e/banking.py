@@ -1,8 +1,6 @@
 """What the tests of the bank share: a person with a bank of their own."""
 
-import json
-
-from harness import PrismTest, json_lines
+from harness import PrismTest, as_lines, json_lines
 
 CHANGES = ("added", "updated", "deleted", "conflicts")
 
@@ -38,7 +36,7 @@ class Curator:
         return {name: summary[name] for name in CHANGES if summary[name]}
 
     def take_rows(self, *rows):
-        return self.take("-", stdin="".join(json.dumps(row) + "\n" for row in rows))
+        return self.take("-", stdin=as_lines(*rows))
 
     def take_from(self, other):
         return self.take("-", stdin=other.exported())

@@ -2,15 +2,15 @@
 
 import signal
 
+from learning import LearningTest, explained
 from server import HOLD, Status, in_turn, reply_with
-from teaching import TeachingTest, explained
 from waiting import PATIENCE
 
 LESSON = "Count the whole before taking parts away."
 NAMES = ("Quilla", "Orrin", "Tamsk")
 
 
-class Distilling(TeachingTest):
+class Distilling(LearningTest):
     def setUp(self):
         """Entries 1 to 3 are alike, as are 4 and 5; 6 and 7 are too, but of one problem."""
         super().setUp()
@@ -20,7 +20,7 @@ class Distilling(TeachingTest):
         ]
         rows += [(f"How far in {n} h?", "Add the speeds.", "Speeds do not add.") for n in (2, 3)]
         rows += [("How old?", step, "Ages are never negative.") for step in ("Minus.", "Below.")]
-        self.rows(explained(problem, [step, "Done."], 1, why) for problem, step, why in rows)
+        self.traces(explained(problem, [step, "Done."], 1, why) for problem, step, why in rows)
         self.learn()
 
     def distil(self, server, *flags, **rest):

@@ -4,7 +4,7 @@ import json
 import re
 
 from evaluating import EvalTest, adder, number, sums
-from harness import json_lines
+from harness import as_lines, json_lines
 from server import HOLD, reply_with
 
 METHODS = "prism,rstar,reflective,mcts-rag,rap,rest,uct,tot,best-of-n,sc,cot"
@@ -147,7 +147,7 @@ class Input(EvalTest):
 
     def test_a_bad_row_is_named_before_any_call(self):
         server = self.serve(policy=adder())
-        good = "".join(json.dumps(row) + "\n" for row in sums(2))
+        good = as_lines(*sums(2))
         for name, text, saying in [
             ("a.jsonl", good + '\n{"problem": "Why?"}\n', "a.jsonl:4: there is no right answer"),
             ("b.jsonl", good + '{"answer": 1}\n', "b.jsonl:3:"),

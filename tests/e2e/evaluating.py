@@ -1,6 +1,5 @@
 """What the tests of `prism eval` share: a set of sums, and a model that can miss some."""
 
-import json
 import re
 
 from harness import PrismTest, json_lines
@@ -29,10 +28,6 @@ def adder(wrong=()):
 
 
 class EvalTest(PrismTest):
-    def rows(self, rows, name="set.jsonl"):
-        self.write(name, "".join(json.dumps(row) + "\n" for row in rows))
-        return name
-
     def evaluate(self, *arguments, status=0):
         """Returns the results and the summary."""
         done = self.prism("eval", "--json", *arguments, status=status)

@@ -32,6 +32,10 @@ def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
+def as_lines(*rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
 def subtree(nodes, top):
     """The ids of `top` and of all below it. A parent always comes before its children."""
     ids = {top}
@@ -122,6 +126,11 @@ class PrismTest(unittest.TestCase):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
         return path
+
+    def rows(self, rows, name="set.jsonl"):
+        """Writes JSON Lines, and returns the file's name."""
+        self.write(name, as_lines(*rows))
+        return name
 
     def read(self, name):
         return (self.home / name).read_text()

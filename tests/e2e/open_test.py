@@ -5,7 +5,7 @@ import os
 import time
 from pathlib import Path
 
-from harness import PROBLEM, PrismTest, json_lines
+from harness import PROBLEM, PrismTest, as_lines, json_lines
 from waiting import until
 
 GOLD = "73519"
@@ -19,10 +19,6 @@ TRACES = [
 ]
 
 
-def lines(*rows):
-    return "".join(json.dumps(row) + "\n" for row in rows)
-
-
 def column(ask, name):
     return [node[name] for node in ask("tree")["nodes"]]
 
@@ -30,7 +26,7 @@ def column(ask, name):
 class Traces(PrismTest):
     def setUp(self):
         super().setUp()
-        self.write("traces", lines(*TRACES))
+        self.write("traces", as_lines(*TRACES))
 
     def test_solutions_to_one_problem_merge_with_their_labels(self):
         ask = self.talk("open", "traces", "--item", "slip")
@@ -49,7 +45,7 @@ class Traces(PrismTest):
     def test_only_what_cannot_be_read_again_is_kept_untouched(self):
         self.prism("open", "traces", "--item", "2")
         self.assertEqual(self.prism("sessions").stdout, "")
-        self.prism("open", "-", stdin=lines(TRACES[2]))
+        self.prism("open", "-", stdin=as_lines(TRACES[2]))
         self.assertIn("spiders", self.prism("sessions").stdout)
 
     def test_scoring_says_what_it_found(self):
@@ -108,10 +104,10 @@ class Traces(PrismTest):
         tree = ask("tree")["nodes"]
         ask.end()
         self.assertEqual(self.talk("open", "s")("tree")["nodes"], tree)
-        self.assertEqual(self.read("traces"), lines(*TRACES))
+        self.assertEqual(self.read("traces"), as_lines(*TRACES))
 
     def test_a_damaged_file_is_named_by_line(self):
-        self.write("torn", lines(*TRACES[:2]) + '{"problem": oops}\n')
+        self.write("torn", as_lines(*TRACES[:2]) + '{"problem": oops}\n')
         self.assertIn("expected", self.refuses("open", "torn", saying="torn:3"))
 
     def test_every_published_file_opens(self):
@@ -128,11 +124,11 @@ class Traces(PrismTest):
 class Following(PrismTest):
     def setUp(self):
         super().setUp()
-        self.log = self.write("log", lines({"id": "top", "parent": None, "text": PROBLEM}))
+        self.log = self.write("log", as_lines({"id": "top", "parent": None, "text": PROBLEM}))
 
     def append(self, *rows):
         with self.log.open("a") as log:
-            log.write(lines(*rows))
+            log.write(as_lines(*rows))
 
     def expect(self, ask, name, values):
         until(lambda: column(ask, name) == values, lambda: f"{name}: {column(ask, name)}")
@@ -166,7 +162,7 @@ class Following(PrismTest):
 
     def test_a_followed_pipe_is_not_taken_for_commands(self):
         steps = ({"id": n, "parent": "top", "text": "word " * 200} for n in range(1500))
-        done = self.prism("open", "--follow", "-", stdin=self.read("log") + lines(*steps))
+        done = self.prism("open", "--follow", "-", stdin=self.read("log") + as_lines(*steps))
         self.assertEqual(done.stderr.replace("prism: waiting for the first line\n", ""), "")
 
     def test_the_screen_shows_lines_as_they_come_and_sleeps_between(self):

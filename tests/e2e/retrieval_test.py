@@ -1,18 +1,12 @@
 """Retrieval as an action, from a corpus or from a problem's own evidence."""
 
-import json
-
-from harness import PROBLEM
+from harness import PROBLEM, as_lines
 from marked import MarkedTest, by_kind, children, kind, part, path_to
 
 BEST = "A crate of pears holds rows, and eaten pears are not left."
 NEXT = "Orchards sell pears."
 UNRELATED = ("Comets orbit slowly.", "Violins need rosin.", "Glaciers carve valleys.")
 FACTS = (UNRELATED[0], NEXT, BEST, *UNRELATED[1:])
-
-
-def lines(*rows):
-    return "".join(json.dumps(row) + "\n" for row in rows)
 
 
 class RetrievalTest(MarkedTest):
@@ -43,7 +37,7 @@ class Corpora(RetrievalTest):
                 "".join(f"# Part {n}\n\n{fact}\n\n" for n, fact in enumerate(FACTS, 11)),
                 "b.md: Part 13",
             ),
-            ("c.jsonl", lines(*({"text": fact} for fact in FACTS)), "c.jsonl:3"),
+            ("c.jsonl", as_lines(*({"text": fact} for fact in FACTS)), "c.jsonl:3"),
         ):
             with self.subTest(name):
                 corpus = self.write(f"texts/{name}", text)
@@ -63,7 +57,7 @@ class Corpora(RetrievalTest):
         self.assertEqual(node["passages"][0]["source"], "a.txt")
 
     def test_no_path_is_shown_a_passage_twice_but_another_path_may_be(self):
-        self.write("c.jsonl", lines(*FACTS, BEST))
+        self.write("c.jsonl", as_lines(*FACTS, BEST))
         options = {"actions": "step,retrieve", "branch": 1, "passages": 1, "depth": 9}
         ask = self.begin(self.server, "mcts-rag", "--corpus", "c.jsonl", **options)
         first = self.retrieve(ask)
@@ -74,7 +68,7 @@ class Corpora(RetrievalTest):
         self.assertIsNone(self.retrieve(ask, second["id"]))
 
     def test_the_latest_step_is_part_of_the_query(self):
-        self.write("c.jsonl", lines(*UNRELATED))
+        self.write("c.jsonl", as_lines(*UNRELATED))
         ask = self.begin(self.server, "mcts-rag", "--corpus", "c.jsonl", actions="retrieve")
         self.assertIsNone(self.retrieve(ask))
         self.assertIn("no passage", str(ask("show 0")["errors"]))
@@ -82,7 +76,7 @@ class Corpora(RetrievalTest):
         self.assert_shown(self.retrieve(ask, 1), UNRELATED[1])
 
     def test_a_whole_search_goes_on_from_what_it_retrieved(self):
-        self.write("c.jsonl", lines(*FACTS))
+        self.write("c.jsonl", as_lines(*FACTS))
         options = {"depth": 2, "branch": 1, "rollouts": 9, "reward_samples": 0, "parallel": 4}
         done = self.solve_marked(self.server, "mcts-rag", "--corpus", "c.jsonl", **options)
         self.assertIn("Answer: 40", done.stdout)
@@ -93,7 +87,7 @@ class Corpora(RetrievalTest):
 
 class Evidence(RetrievalTest):
     def pose(self, **row):
-        self.write("set.jsonl", lines({"question": PROBLEM} | row))
+        self.write("set.jsonl", as_lines({"question": PROBLEM} | row))
         return ("--file", "set.jsonl")
 
     def test_a_rows_evidence_outlasts_its_file_and_the_gold_evidence_is_never_read(self):
@@ -118,7 +112,7 @@ class Evidence(RetrievalTest):
         self.refuses("solve", *self.flags(self.server, "mcts-rag"), *problem, saying="--corpus")
 
     def test_evidence_and_a_corpus_are_searched_together(self):
-        self.write("c.jsonl", lines(BEST, *UNRELATED))
+        self.write("c.jsonl", as_lines(BEST, *UNRELATED))
         problem = self.pose(evidence=[NEXT])
         ask = self.begin(self.server, "mcts-rag", "--corpus", "c.jsonl", problem=problem)
         self.assert_shown(self.retrieve(ask), BEST, NEXT)
@@ -128,8 +122,10 @@ class Faults(RetrievalTest):
     def bad_corpora(self):
         self.write("empty.txt", " \n\n")
         self.write("folder/picture.png", "x")
-        self.write("torn.jsonl", lines({"text": BEST}) + '{"text": "Pea\n' + lines({"text": NEXT}))
-        self.write("other.jsonl", lines({"text": BEST}, {"name": "x"}))
+        self.write(
+            "torn.jsonl", as_lines({"text": BEST}) + '{"text": "Pea\n' + as_lines({"text": NEXT})
+        )
+        self.write("other.jsonl", as_lines({"text": BEST}, {"name": "x"}))
         return {
             "missing.txt": "missing.txt: No such file",
             "empty.txt": "empty.txt holds no passages",
@@ -147,7 +143,7 @@ class Faults(RetrievalTest):
         self.assertEqual(self.server.requests, [])
 
     def test_a_saved_search_is_unharmed_and_goes_on_once_it_has_its_corpus(self):
-        self.write("c.jsonl", lines(*FACTS))
+        self.write("c.jsonl", as_lines(*FACTS))
         options = {"actions": "retrieve", "passages": 1}
         ask = self.begin(self.server, "mcts-rag", "--corpus", "c.jsonl", **options)
         first = self.retrieve(ask)

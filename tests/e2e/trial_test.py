@@ -1,14 +1,14 @@
 """`prism memory test`: what each entry would have done in sessions and labelled traces."""
 
 from harness import PROBLEM, PUZZLE, subtree
+from learning import GUESS, SLIP, LearningTest, trace
 from server import COMPLETION_TOKENS, PROMPT_TOKENS
-from teaching import GUESS, SLIP, TeachingTest, trace
 
 SOUND = ["No need to guess.", "6 * 7 = 42.", "The answer is 42."]
 WILD = ["Count.", "I guess 5.", "I guess 6.", "The answer is 42."]
 
 
-class Trial(TeachingTest):
+class Trial(LearningTest):
     def forbid(self, regex, *flags, text="Beware."):
         self.memory("add", "--kind=fallacy", text, "--regex", regex, "--effect=prune", *flags)
 
@@ -21,7 +21,7 @@ class Traces(Trial):
     def setUp(self):
         super().setUp()
         labelled = enumerate(((SOUND, -1), (WILD, 1), (SLIP, 1)))
-        self.rows(trace(i, steps, label=label, gold="42") for i, (steps, label) in labelled)
+        self.traces(trace(i, steps, label=label, gold="42") for i, (steps, label) in labelled)
 
     def test_hits_are_judged_by_the_labels_and_nested_ones_save_nothing_twice(self):
         self.forbid("guess")
@@ -59,7 +59,7 @@ class Traces(Trial):
         self.assert_has(self.card(1), hits=0, right=0)
 
     def test_a_fallacy_that_keeps_matching_right_steps_comes_into_doubt(self):
-        self.rows(trace(i, SOUND, label=-1) for i in range(6))
+        self.traces(trace(i, SOUND, label=-1) for i in range(6))
         self.forbid("guess")
         self.assertIn("In doubt B1", self.prism("memory", "test", "traces.jsonl").stdout)
         self.assertEqual(self.card(1)["doubt"], "misfires")
@@ -74,7 +74,7 @@ class Traces(Trial):
 
     def test_solutions_to_one_problem_share_their_first_steps(self):
         rows = [{"q": "How many?", "chain": [*GUESS[:2], f"The answer is {n}."]} for n in (8, 9)]
-        self.rows(rows)
+        self.traces(rows)
         self.forbid("guess")
         (entry,), summary = self.trial("traces.jsonl", "--fields", "problem=q,steps=chain")
         self.assertEqual((entry["hits"], entry["saved"]["steps"], summary["problems"]), (1, 2, 1))
@@ -88,7 +88,7 @@ class Traces(Trial):
         self.assertEqual(self.card(1)["hits"], 0)
 
     def test_a_rule_that_gives_up_is_named(self):
-        self.rows([trace(0, ["a" * 5000 + "!"])])
+        self.traces([trace(0, ["a" * 5000 + "!"])])
         self.forbid("^(a+)+$")
         (entry,), summary = self.trial("traces.jsonl")
         self.assertEqual((entry["gave_up"], entry["hits"], summary["gave_up"]), (True, 0, 1))
@@ -122,10 +122,10 @@ class Sessions(Trial):
             entry["saved"], {"steps": len(below) - 1, "calls": calls, "tokens": tokens}
         )
 
-        self.rows([{"problem": PROBLEM, "answer": "40"}], "gold.jsonl")
+        self.traces([{"problem": PROBLEM, "answer": "40"}], "gold.jsonl")
         (entry,), _ = self.trial("s", "--gold=gold.jsonl")
         self.assert_has(entry, leading=0, right=1, lost=len(below) - 1)
-        self.rows([{"problem": "Another?", "answer": "40"}], "gold.jsonl")
+        self.traces([{"problem": "Another?", "answer": "40"}], "gold.jsonl")
         self.refuses("memory", "test", "s", "--gold=gold.jsonl", saying="none of these problems")
 
     def test_a_prune_on_the_way_to_a_puzzles_solution_loses_it(self):

@@ -12,9 +12,7 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
-/* Where progress cannot be redrawn, it is logged now and then. */
 enum { WORK_MS = 100, LOG_MS = 15000 };
 
 typedef struct {
@@ -27,7 +25,7 @@ typedef struct {
     AuditFolder *folder; /* or NULL */
     Harvest harvest;
     Meter meter;
-    int64_t began, logged;
+    int64_t began;
     bool printed;
 } Run;
 
@@ -158,12 +156,7 @@ static void show_progress(Run *run, const AuditStatus *status)
         "%zu of %zu traces, %" PRId64 " calls, %" PRId64 " tokens, %" PRId64 " s", status->finished,
         run->setup.count, status->calls, status->prompt_tokens + status->completion_tokens,
         (clock_ms() - run->began) / 1000);
-    if (isatty(STDERR_FILENO)) {
-        meter_show(&run->meter, "auditing", "%s", line);
-    } else if (clock_ms() - run->logged >= LOG_MS) {
-        output_notice("auditing: %s", line);
-        run->logged = clock_ms();
-    }
+    meter_log(&run->meter, "auditing", line, LOG_MS);
     free(line);
 }
 
@@ -176,7 +169,7 @@ static bool work(Run *run, Audit *audit)
 
 static bool conduct(Run *run, Error *error)
 {
-    run->began = run->logged = clock_ms();
+    run->began = clock_ms();
     Audit *audit = audit_new(&run->setup);
     const AuditStatus *status = audit_status(audit);
     bool going = true, ok = true;

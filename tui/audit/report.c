@@ -1,6 +1,8 @@
 /* What an audit prints. People count steps from 1; the JSON counts from 0, as ProcessBench does. */
 #include "tui/audit/audit.h"
 
+#include "render/fields.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -15,11 +17,10 @@ static void add_remarks(cJSON *json, const char *name, const Finding *finding, b
     VEC_EACH(remark, &finding->remarks) {
         if (remark->failure != failures)
             continue;
-        cJSON *item = cJSON_CreateObject();
+        cJSON *item = fields_new_item(list);
         json_add_integer(item, "step", (int64_t)remark->step);
         json_add_string(item, "scorer", remark->source);
         json_add_string(item, "reason", remark->reason);
-        cJSON_AddItemToArray(list, item);
     }
 }
 

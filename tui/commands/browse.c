@@ -128,10 +128,7 @@ static bool run_entry(App *app, const Args *args, Result *result, Error *error)
     bool ok = open_dossier(app, args->word, &dossier, error);
     result->title = string_format("Entry %s", dossier.name.text);
     if (ok && result->json) {
-        card_to_json(result->json, &dossier.card, CARD_WHOLE);
-        cJSON *touches = cJSON_AddArrayToObject(result->json, "touches");
-        VEC_EACH(touch, &dossier.touches)
-            quote_to_json(fields_new_item(touches), touch, CARD_WHOLE);
+        fields_card(result->json, &dossier.card, &dossier.touches);
     } else if (ok) {
         report_card(&result->page, &dossier.card, dossier.banked);
         report_quotes(&result->page, &dossier.card, &dossier.touches, false);

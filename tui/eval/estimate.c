@@ -2,6 +2,7 @@
  * early, over solutions of a usual length. */
 #include "tui/eval/eval.h"
 
+#include "render/fields.h"
 #include "search/core/actions.h"
 #include "tui/output.h"
 
@@ -107,8 +108,7 @@ void estimate_print(const Evaluation *evaluation)
         Spending each = spending_by(evaluation, variant);
         Spending all = {each.calls * (double)count, each.completion * (double)count};
         total = (Spending){total.calls + all.calls, total.completion + all.completion};
-        cJSON *row = cJSON_CreateObject();
-        cJSON_AddItemToArray(variants, row);
+        cJSON *row = fields_new_item(variants);
         json_add_string(row, "variant", variant->name);
         add_figures(row, &page, variant->name, all, prompt);
     }

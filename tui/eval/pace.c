@@ -4,14 +4,12 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <unistd.h>
 
 enum { LOG_MS = 60000 };
 
 Pace pace_new(size_t problems, size_t variants)
 {
-    Pace pace = {problems, variants, .loads = alloc_zeroed(variants, sizeof(Workload)),
-                 .logged = clock_ms()};
+    Pace pace = {problems, variants, .loads = alloc_zeroed(variants, sizeof(Workload))};
     for (size_t i = 0; i < variants; i++)
         pace.loads[i].left = problems;
     return pace;
@@ -69,12 +67,7 @@ void pace_show(Pace *pace, const FleetStatus *status)
     if (status->tokens)
         text_addf(&line, ", %" PRId64 " tokens", status->tokens);
     add_time_left(&line, seconds_left(pace));
-    if (isatty(STDERR_FILENO)) {
-        meter_show(&pace->meter, "evaluating", "%s", line.data);
-    } else if (clock_ms() - pace->logged >= LOG_MS) {
-        output_notice("evaluating: %s", line.data);
-        pace->logged = clock_ms();
-    }
+    meter_log(&pace->meter, "evaluating", line.data, LOG_MS);
     text_free(&line);
 }
 

@@ -15,7 +15,6 @@ typedef struct {
     Workload *loads; /* for each variant */
     VEC(Start) flying;
     Meter meter;
-    int64_t logged;
 } Pace;
 
 Pace pace_new(size_t problems, size_t variants);

@@ -1,6 +1,6 @@
 /* `prism memory list` and `show`, and how all the verbs name and print a card. */
+#include "render/fields.h"
 #include "render/report_card.h"
-#include "search/cards/card_json.h"
 #include "tui/memory/memory.h"
 #include "tui/output.h"
 
@@ -34,13 +34,7 @@ void errand_print_page(const Errand *errand, Page *page)
 static void print_json(const Card *card, const QuoteList *touches)
 {
     cJSON *json = cJSON_CreateObject();
-    card_to_json(json, card, CARD_WHOLE);
-    cJSON *list = touches ? cJSON_AddArrayToObject(json, "touches") : NULL;
-    for (size_t i = 0; list && i < touches->count; i++) {
-        cJSON *item = cJSON_CreateObject();
-        quote_to_json(item, &touches->at[i], CARD_WHOLE);
-        cJSON_AddItemToArray(list, item);
-    }
+    fields_card(json, card, touches);
     output_json(json);
     cJSON_Delete(json);
 }

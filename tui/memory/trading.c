@@ -1,4 +1,5 @@
 /* `prism memory import` and `export`. */
+#include "render/fields.h"
 #include "render/report_card.h"
 #include "search/base/path.h"
 #include "search/cards/card_json.h"
@@ -38,8 +39,7 @@ static void describe(Page *page, const Trade *trade)
 
 static void describe_in_json(cJSON *changes, const Trade *trade)
 {
-    cJSON *json = cJSON_CreateObject();
-    cJSON_AddItemToArray(changes, json);
+    cJSON *json = fields_new_item(changes);
     json_add_string(json, "outcome", outcome_words[trade->outcome]);
     if (trade->before)
         card_to_json(cJSON_AddObjectToObject(json, "before"), trade->before, CARD_WHOLE);

@@ -1,6 +1,4 @@
-"""Traces to teach a bank with, and ways to look into it."""
-
-import json
+"""Traces for a bank to learn from, and ways to look into it."""
 
 from harness import PrismTest, json_lines
 
@@ -22,9 +20,9 @@ def explained(question, steps, wrong, reason):
     }
 
 
-class TeachingTest(PrismTest):
-    def rows(self, rows, name="traces.jsonl"):
-        self.write(name, "".join(json.dumps(row) + "\n" for row in rows))
+class LearningTest(PrismTest):
+    def traces(self, rows, name="traces.jsonl"):
+        return self.rows(rows, name)
 
     def memory(self, *arguments, **rest):
         return json_lines(self.prism("memory", *arguments, "--json", **rest).stdout)
