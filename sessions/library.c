@@ -110,7 +110,7 @@ size_t library_count(const Library *library)
 }
 
 /* Near enough to the index's tokeniser: it leaves out the blocks of punctuation and symbols. */
-static bool is_wordy(uint32_t c)
+static bool is_in_word(uint32_t c)
 {
     if (c < 0xC0)
         return c < 0x80 && (is_letter((char)c) || is_digit((char)c));
@@ -123,9 +123,9 @@ static bool next_word(const char **cursor, Text *word)
 {
     text_clear(word);
     for (uint32_t c; (c = utf8_next(cursor));) {
-        if (!is_wordy(c) && word->length)
+        if (!is_in_word(c) && word->length)
             break;
-        if (is_wordy(c) && word->length < LONGEST_WORD)
+        if (is_in_word(c) && word->length < LONGEST_WORD)
             utf8_add(word, c < 0x80 ? (uint32_t)to_lower((char)c) : c);
     }
     return word->length;

@@ -1,5 +1,6 @@
 #include "sessions/replay.h"
 
+#include "search/base/utf8.h"
 #include "search/core/schema.h"
 #include "sessions/codec.h"
 #include "sessions/lines.h"
@@ -20,7 +21,7 @@ static bool check_header(Lines *lines, const char *name, Error *error)
         return fail(error, "%s is empty", name);
 
     const char *line = text_string(&lines->line);
-    size_t mark = string_starts(line, "\xEF\xBB\xBF") ? 3 : 0;
+    size_t mark = (size_t)(utf8_skip_mark(line) - line);
     cJSON *header = json_parse(line + mark, lines->line.length - mark, error);
     bool ours = string_equal(json_string(header, "format"), SESSION_FORMAT);
     int64_t version = json_integer(header, "version", 0);

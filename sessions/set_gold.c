@@ -6,7 +6,6 @@
 #include "sessions/import/value.h"
 
 #include <string.h>
-#include <strings.h>
 
 #define DIGITS "0123456789"
 
@@ -57,17 +56,10 @@ static bool grade_plain(const SetReader *reader, const char *given, SetItem *ite
     return true;
 }
 
-static bool is_among(const char *word, const char *const *words)
-{
-    while (*words && strcasecmp(*words, word) != 0)
-        words++;
-    return *words != NULL;
-}
-
 static bool grade_claim(const char *given, SetItem *item, Error *error)
 {
-    bool holds = is_among(given, NAMES("supports", "supported", "true", "yes"));
-    if (!holds && !is_among(given, NAMES("refutes", "refuted", "false", "no")))
+    bool holds = string_index_caseless(NAMES("supports", "supported", "true", "yes"), given) >= 0;
+    if (!holds && string_index_caseless(NAMES("refutes", "refuted", "false", "no"), given) < 0)
         return fail(error,
                     "a claim's gold is `%.*s`; write SUPPORTS or true, or REFUTES or false, or "
                     "remove the row",

@@ -59,8 +59,7 @@ static bool mix_options(const SetReader *reader, const Rows *rows, size_t positi
         return fail(error, "this row has wrong options but no right one; fill in `Correct Answer`");
     VEC_PUSH(&posed->choices.texts, right);
     char *id = set_row_id(reader, rows, position);
-    posed->right =
-        shuffle(&posed->choices.texts, (Random){reader->seed, hash_bytes(id, strlen(id))});
+    posed->right = shuffle(&posed->choices.texts, (Random){reader->seed, hash_string(id)});
     free(id);
     return true;
 }

@@ -69,8 +69,7 @@ bool textfile_read(const char *path, size_t limit, Text *text, Error *error)
         ((encoding && !convert(&bytes, encoding)) || strlen(text_string(&bytes)) != bytes.length))
         ok = fail(error, "%s is not text; save it as UTF-8", path);
 
-    const char *at = ok ? text_string(&bytes) : "";
-    at += string_starts(at, "\xEF\xBB\xBF") ? 3 : 0;
+    const char *at = ok ? utf8_skip_mark(text_string(&bytes)) : "";
     while (*at) {
         uint32_t character = utf8_next(&at);
         at += character == '\r' && *at == '\n';

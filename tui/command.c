@@ -1,6 +1,6 @@
 #include "tui/command.h"
 
-#include "search/base/words.h"
+#include "search/base/guess.h"
 #include "tui/app.h"
 
 #include <string.h>

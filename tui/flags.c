@@ -1,7 +1,7 @@
 /* The tables of subcommands and flags, and the --help that they make. */
 #include "tui/flags.h"
 
-#include "search/base/words.h"
+#include "search/base/guess.h"
 #include "tui/subcommands.h"
 
 #include <string.h>

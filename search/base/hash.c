@@ -1,5 +1,7 @@
 #include "search/base/hash.h"
 
+#include <string.h>
+
 /* The output function of SplitMix64. */
 uint64_t hash_mix(uint64_t hash, uint64_t value)
 {
@@ -16,4 +18,14 @@ uint64_t hash_bytes(const char *bytes, size_t length)
     for (size_t i = 0; i < length; i++)
         hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001B3U;
     return hash_mix(hash, length);
+}
+
+uint64_t hash_string(const char *string)
+{
+    return hash_bytes(string, strlen(string));
+}
+
+uint64_t hash_mix_string(uint64_t hash, const char *string)
+{
+    return hash_mix(hash, hash_string(string));
 }

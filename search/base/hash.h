@@ -8,3 +8,5 @@
 uint64_t hash_mix(uint64_t hash, uint64_t value);
 
 uint64_t hash_bytes(const char *bytes, size_t length);
+uint64_t hash_string(const char *string);
+uint64_t hash_mix_string(uint64_t hash, const char *string);

@@ -1,4 +1,4 @@
-/* Where prism keeps its files, by the XDG Base Directory rules. */
+/* Files: where prism keeps them, by the XDG Base Directory rules, and small helpers. */
 #pragma once
 
 #include "search/base/error.h"

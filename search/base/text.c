@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 static void reserve(Text *text, size_t more)
 {
@@ -150,6 +151,20 @@ int string_index(const char *const *list, const char *string)
         if (string_equal(list[i], string))
             return i;
     return -1;
+}
+
+int string_index_caseless(const char *const *list, const char *string)
+{
+    for (int i = 0; string && list[i]; i++)
+        if (strcasecmp(list[i], string) == 0)
+            return i;
+    return -1;
+}
+
+void text_add_choices(Text *text, const char *const *list)
+{
+    for (; *list; list++)
+        text_addf(text, "%s%s", *list, !list[1] ? "" : list[2] ? ", " : " or ");
 }
 
 const char *plural(uint64_t count)

@@ -46,8 +46,15 @@ NEVER_NULL const char *string_skip_space(const char *string);
 /* Reads a decimal integer that fills the whole string. */
 bool string_to_integer(const char *string, int64_t *value);
 
-/* The place of `string` in a NULL-terminated list, or -1. */
+/* A list of names, which like every such list ends with NULL. */
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The place of `string` in a list, or -1. */
 int string_index(const char *const *list, const char *string);
+int string_index_caseless(const char *const *list, const char *string);
+
+/* Adds a list as "one, two or three". */
+void text_add_choices(Text *text, const char *const *list);
 
 /* "s" unless there is exactly one. */
 const char *plural(uint64_t count);

@@ -7,6 +7,12 @@ static bool is_continuation(unsigned char byte)
     return (byte & 0xC0) == 0x80;
 }
 
+const char *utf8_skip_mark(const char *string)
+{
+    return string +
+           (string_starts(string, UTF8_BYTE_ORDER_MARK) ? strlen(UTF8_BYTE_ORDER_MARK) : 0);
+}
+
 uint32_t utf8_next(const char **cursor)
 {
     static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};

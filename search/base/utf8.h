@@ -5,6 +5,11 @@
 
 enum { UTF8_REPLACEMENT = 0xFFFD };
 
+#define UTF8_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* Past the mark, if `string` starts with one. */
+const char *utf8_skip_mark(const char *string);
+
 /* Decodes one character and moves past it. A byte that starts no valid sequence decodes as
  * UTF8_REPLACEMENT. At the terminating NUL it returns 0 and stays put. */
 uint32_t utf8_next(const char **cursor);

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-static bool is_wordy(char c)
-{
-    return is_letter(c) || is_digit(c) || (c & 0x80);
-}
-
 /* Stars that stand round a phrase, rather than for a power between two operands. */
 static bool is_bold(const char *start, const char *at)
 {
@@ -109,6 +104,15 @@ double words_likeness(const WordSet *a, const WordSet *b)
     return shared ? 2.0 * (double)shared / (double)(a->count + b->count) : 0;
 }
 
+char *words_without_numbers(const char *text)
+{
+    char *plain = alloc_string(text);
+    for (char *at = plain; *at; at++)
+        if (is_digit(*at))
+            *at = ' ';
+    return plain;
+}
+
 void words_add_line(Text *text, const char *string, size_t limit)
 {
     string = string_skip_space(string);
@@ -121,35 +125,4 @@ void words_add_line(Text *text, const char *string, size_t limit)
     }
     if (*string_skip_space(end))
         text_add(text, "...");
-}
-
-enum { LONGEST_NAME = 31 };
-
-/* Levenshtein's distance, keeping one row of the table. */
-static size_t edit_distance(const char *a, const char *b)
-{
-    size_t length = strlen(b), row[LONGEST_NAME + 1];
-    if (length > LONGEST_NAME || strlen(a) > LONGEST_NAME)
-        return SIZE_MAX;
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *a; a++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            size_t replace = diagonal + (to_lower(*a) != b[j - 1]);
-            diagonal = row[j];
-            row[j] = MIN_OF(replace, MIN_OF(row[j], row[j - 1]) + 1);
-        }
-    }
-    return row[length];
-}
-
-void guess_consider(Guess *guess, const char *name)
-{
-    size_t distance = edit_distance(guess->typed, name);
-    size_t allowed = strlen(name) > 3 ? 2 : strlen(name) > 1;
-    if (distance <= allowed && (!guess->best || distance < guess->distance)) {
-        guess->best = name;
-        guess->distance = distance;
-    }
 }

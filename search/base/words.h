@@ -1,7 +1,13 @@
-/* Comparing pieces of prose, and guessing what a mistyped name meant. */
+/* Comparing pieces of prose. */
 #pragma once
 
 #include "search/base/text.h"
+
+/* Whether a byte is part of a word or a number. SQLite's ascii tokeniser has the same rule. */
+static inline bool is_wordy(char c)
+{
+    return is_letter(c) || is_digit(c) || (c & 0x80);
+}
 
 /* A hash that ignores spacing and markup, but no digit or operator. It ignores letter case too,
  * except in what may be a variable or a unit. */
@@ -16,13 +22,8 @@ void words_collect(WordSet *set, const char *text);
 /* From 0 (no word shared) to 1 (the same words): Dice's coefficient. */
 double words_likeness(const WordSet *a, const WordSet *b);
 
+/* A copy with a space for each digit, which the caller frees. */
+NEVER_NULL char *words_without_numbers(const char *text);
+
 /* Adds `string` with each run of white space as one space, cut to about `limit` bytes. */
 void words_add_line(Text *text, const char *string, size_t limit);
-
-/* Set `typed`, offer each known name, and read `best`: NULL if none is near. */
-typedef struct {
-    const char *typed, *best;
-    size_t distance;
-} Guess;
-
-void guess_consider(Guess *guess, const char *name);

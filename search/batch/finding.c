@@ -8,8 +8,7 @@
 static void add_remark(Finding *finding, size_t step, const char *source, const char *reason,
                        bool failure)
 {
-    VEC_PUSH(&finding->remarks,
-             (Remark){step, alloc_string(source), reason ? alloc_string(reason) : NULL, failure});
+    VEC_PUSH(&finding->remarks, (Remark){step, alloc_string(source), string_copy(reason), failure});
     if (failure && finding->first_error == TRACE_CLEAN)
         finding->first_error = FINDING_UNKNOWN;
     else if (!failure && finding->first_error < 0)

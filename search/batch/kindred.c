@@ -11,16 +11,6 @@ typedef struct {
     Map places;         /* from a group in the bank to a place here, from 1 */
 } Sorting;
 
-static void collect_words(WordSet *words, const char *lesson)
-{
-    char *copy = alloc_string(lesson);
-    for (char *at = copy; *at; at++)
-        if (is_digit(*at))
-            *at = ' ';
-    words_collect(words, copy);
-    free(copy);
-}
-
 static uint32_t find_likest(const Sorting *sorting, Kind kind, const WordSet *words)
 {
     uint32_t place = 0;
@@ -40,7 +30,9 @@ static uint32_t find_likest(const Sorting *sorting, Kind kind, const WordSet *wo
 static void sort_card(Sorting *sorting, const Card *card)
 {
     WordSet words = {0};
-    collect_words(&words, card->text);
+    char *plain = words_without_numbers(card->text);
+    words_collect(&words, plain);
+    free(plain);
     uint64_t key = hash_mix(hash_mix(0, (uint64_t)card->group), card->kind);
     uint32_t place = card->group ? map_get(&sorting->places, key) : 0;
     if (place || (place = find_likest(sorting, card->kind, &words))) {

@@ -81,17 +81,12 @@ bool review_advance(Review *review)
     return false;
 }
 
-static uint64_t mix_string(uint64_t hash, const char *string)
-{
-    return hash_mix(hash, hash_bytes(string, strlen(string)));
-}
-
 uint64_t review_key(const Review *review)
 {
-    uint64_t key = mix_string(review->request.seed, review->trace->id);
-    key = mix_string(key, review->query.scorer->name);
+    uint64_t key = hash_mix_string(review->request.seed, review->trace->id);
+    key = hash_mix_string(key, review->query.scorer->name);
     VEC_EACH(message, &review->request.messages)
-        key = mix_string(key, message->content);
+        key = hash_mix_string(key, message->content);
     return key;
 }
 

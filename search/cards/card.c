@@ -93,28 +93,24 @@ void card_absorb(Card *card, const Card *other)
     card->record.prompts += other->record.prompts;
 }
 
-static uint64_t mix_string(uint64_t hash, const char *string)
-{
-    return hash_mix(hash, hash_bytes(string, strlen(string)));
-}
-
 /* Values go in by their names, which are fixed as the enums' numbers are not. */
 uint64_t card_digest(const Card *card)
 {
     uint64_t digest = card->key;
     for (const char *const *field = card_fields; *field; field++)
-        digest = mix_string(digest, card_get(card, *field));
+        digest = hash_mix_string(digest, card_get(card, *field));
     return digest;
 }
 
 /* A scorer may give another reason each time, so an exact match goes by its key alone. */
 uint64_t card_fingerprint(const Card *card)
 {
-    uint64_t print = mix_string(card_exact_key(card), kind_names[card->kind]);
+    uint64_t print = hash_mix_string(card_exact_key(card), kind_names[card->kind]);
     if (card_exact_key(card))
         return print;
-    print = mix_string(mix_string(print, matcher_names[card->matcher]), card->scope);
-    print = mix_string(hash_mix(print, words_caseless_key(card->text)), card_get(card, "match"));
+    print = hash_mix_string(hash_mix_string(print, matcher_names[card->matcher]), card->scope);
+    print =
+        hash_mix_string(hash_mix(print, words_caseless_key(card->text)), card_get(card, "match"));
     return hash_mix(print, string_equal(card->scope, SCOPE_PROBLEM) * problem_key(card->problem));
 }
 

@@ -41,15 +41,13 @@ Effect card_strongest_effect(const Card *card)
 bool card_choice(const char *field, const char *const *names, const char *value, unsigned *choice,
                  Error *error)
 {
-    Text list = {0};
-    for (unsigned i = 0; names[i]; i++) {
-        if (strcasecmp(names[i], value) == 0) {
-            *choice = i;
-            text_free(&list);
-            return true;
-        }
-        text_addf(&list, "%s%s", !i ? "" : names[i + 1] ? ", " : " or ", names[i]);
+    int index = string_index_caseless(names, value);
+    if (index >= 0) {
+        *choice = (unsigned)index;
+        return true;
     }
+    Text list = {0};
+    text_add_choices(&list, names);
     fail(error, "%s must be %s, not `%s`", field, text_string(&list), value);
     text_free(&list);
     return false;
@@ -59,7 +57,7 @@ bool tag_check(const char *tag, Error *error)
 {
     bool plain = *tag && strlen(tag) <= TAG_BYTES;
     for (const char *at = tag; *at; at++)
-        plain &= is_letter(*at) || is_digit(*at) || *at & 0x80 || strchr("-_./+", *at);
+        plain &= is_wordy(*at) || strchr("-_./+", *at);
     return plain || fail(error, "`%s` cannot be a tag; use one short word, such as rates", tag);
 }
 

@@ -1,5 +1,7 @@
 #include "search/cards/general.h"
 
+#include "search/base/words.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -41,7 +43,7 @@ static bool next_word(Word *word)
 {
     const char *at = word->start + word->length;
     word->opens = !word->length;
-    for (; *at && !is_letter(*at) && !is_digit(*at) && !(*at & 0x80); at++)
+    for (; *at && !is_wordy(*at); at++)
         word->opens |= strchr(".?!:\n", *at) != NULL;
     word->start = at;
     if (is_digit(*at))

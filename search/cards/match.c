@@ -91,8 +91,7 @@ static void add_phrase(Text *source, const char *phrase)
 {
     char last = 0;
     for (const char *at = phrase; *(at = string_skip_space(at)); last = *at++) {
-        bool wordy = is_letter(*at) || is_digit(*at) || *at & 0x80;
-        bool joined = is_letter(last) || is_digit(last) || last & 0x80;
+        bool wordy = is_wordy(*at), joined = is_wordy(last);
         if (!last)
             text_add(source, is_digit(*at) ? "(?<!\\d)(?<!\\d[.,])" : is_letter(*at) ? "\\b" : "");
         else if (wordy && joined)

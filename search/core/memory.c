@@ -28,7 +28,7 @@ const Entry *memory_find_next(const Memory *memory, const Entry *entry)
 
 const Entry *memory_find_uid(const Memory *memory, const char *uid)
 {
-    EntryId id = map_get(&memory->by_uid, hash_bytes(uid, strlen(uid)));
+    EntryId id = map_get(&memory->by_uid, hash_string(uid));
     return id ? memory_entry(memory, id) : NULL;
 }
 
@@ -109,7 +109,7 @@ static void link_to_card(Memory *memory, const Event *event)
     const char *uid = entry_at(memory, event->entry)->uid = event->learnt.uid;
     entry_at(memory, event->entry)->scope = event->learnt.scope;
     if (uid)
-        map_put(&memory->by_uid, hash_bytes(uid, strlen(uid)), event->entry);
+        map_put(&memory->by_uid, hash_string(uid), event->entry);
 }
 
 static void add_entry(Memory *memory, const Event *event)

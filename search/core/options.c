@@ -1,6 +1,6 @@
 #include "search/core/options.h"
 
-#include "search/base/words.h"
+#include "search/base/guess.h"
 #include "search/core/annex.h"
 
 #include <string.h>
@@ -240,8 +240,7 @@ void option_describe_range(const Option *option, Text *text)
         text_add(text, "a name");
     } else if (option->choices) {
         text_add(text, option->type == OPTION_CHOICES ? "a list, between commas, from " : "");
-        for (const char *const *choice = option->choices; *choice; choice++)
-            text_addf(text, "%s%s", *choice, !choice[1] ? "" : choice[2] ? ", " : " or ");
+        text_add_choices(text, option->choices);
     } else {
         text_addf(text, "a %snumber from %.0f to %.0f",
                   option->type == OPTION_INTEGER ? "whole " : "", option->least, option->most);

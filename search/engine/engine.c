@@ -240,8 +240,8 @@ Engine *engine_resume(const EngineSetup *setup, State *state, Error *error)
 void engine_send(Engine *engine, const Command *command)
 {
     Command copy = *command;
-    copy.name = command->name ? alloc_string(command->name) : NULL;
-    copy.text = command->text ? alloc_string(command->text) : NULL;
+    copy.name = string_copy(command->name);
+    copy.text = string_copy(command->text);
     queue_put(&engine->commands, &copy, 1);
     client_wake(engine->client);
 }

@@ -5,8 +5,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define ANY_OF(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 enum { LONGEST_WAIT_MS = 120 * 1000 };
 
 Fault fault_make(FaultKind kind, const char *format, ...)
@@ -17,7 +15,7 @@ Fault fault_make(FaultKind kind, const char *format, ...)
     text_addv(&message, format, args);
     va_end(args);
     Fault fault = {.kind = kind};
-    error_set(&fault.error, ERROR_SYSTEM, "%s", text_string(&message));
+    fail_system(&fault.error, "%s", text_string(&message));
     text_free(&message);
     return fault;
 }
@@ -105,8 +103,8 @@ static Fault blame(const Case *c, FaultKind kind, const char *cause, const char 
 static Fault check_credentials(const Case *c)
 {
     const char *place = c->endpoint->place;
-    if (c->status != 401 && !complaint_is(&c->complaint, ANY_OF("api_key_invalid")) &&
-        !(c->status < 404 && complaint_says(&c->complaint, ANY_OF("API key"))))
+    if (c->status != 401 && !complaint_is(&c->complaint, NAMES("api_key_invalid")) &&
+        !(c->status < 404 && complaint_says(&c->complaint, NAMES("API key"))))
         return (Fault){0};
     if (c->endpoint->key)
         return fault_make(FAULT_PERMANENT, "%s rejected the key (HTTP %d); check $OPENAI_API_KEY",
@@ -118,7 +116,7 @@ static Fault check_credentials(const Case *c)
 /* By label only: the words for a spent quota and for a brief limit can be the same. */
 static Fault check_limits(const Case *c)
 {
-    if (complaint_is(&c->complaint, ANY_OF("insufficient_quota", "PerDay")) ||
+    if (complaint_is(&c->complaint, NAMES("insufficient_quota", "PerDay")) ||
         (c->status == 402 && !c->wait_ms))
         return blame(c, FAULT_PERMANENT, "says the quota is spent", "add credit or wait for it");
     if (c->wait_ms > LONGEST_WAIT_MS) {
@@ -135,21 +133,21 @@ static Fault check_limits(const Case *c)
 static Fault check_prompt(const Case *c)
 {
     const Complaint *complaint = &c->complaint;
-    if (c->status == 500 && complaint_says(complaint, ANY_OF("context size has been exceeded")))
+    if (c->status == 500 && complaint_says(complaint, NAMES("context size has been exceeded")))
         return blame(c, FAULT_CROWDED, "ran out of the context that its requests share",
                      "give it a larger -c");
-    if (c->status == 413 || complaint_is(complaint, ANY_OF("context_size", "context_length")) ||
+    if (c->status == 413 || complaint_is(complaint, NAMES("context_size", "context_length")) ||
         complaint_says(complaint,
-                       ANY_OF("context size", "context length", "context window",
-                              "maximum model length", "prompt is too long",
-                              "maximum number of tokens allowed", "too large to process")))
+                       NAMES("context size", "context length", "context window",
+                             "maximum model length", "prompt is too long",
+                             "maximum number of tokens allowed", "too large to process")))
         return blame(c, FAULT_REFUSED, "has too small a context for the request",
                      "give the model a larger one");
-    if (complaint_is(complaint, ANY_OF("content_filter", "content_policy", "moderation")))
+    if (complaint_is(complaint, NAMES("content_filter", "content_policy", "moderation")))
         return blame(c, FAULT_REFUSED, "filtered the request", "reword the problem");
     /* llama-server's 500 for text that it cannot encode or parse, which a retry would repeat. */
     if (c->status == 500 &&
-        complaint_says(complaint, ANY_OF("json.exception", "Failed to parse input", "UTF-8")))
+        complaint_says(complaint, NAMES("json.exception", "Failed to parse input", "UTF-8")))
         return blame(c, FAULT_REFUSED, "could not handle the text", "try another seed");
     return (Fault){0};
 }
@@ -161,7 +159,7 @@ static Fault check_parameters(const Case *c)
     /* The limit on tokens may be renamed, once, but never dropped. */
     Parameters limits = PARAMETER_MAX_TOKENS | PARAMETER_MAX_COMPLETION_TOKENS;
     bool renamed = c->endpoint->refused & limits & ~c->sent;
-    bool excessive = complaint_says(&c->complaint, ANY_OF("too large", "range", "less than"));
+    bool excessive = complaint_says(&c->complaint, NAMES("too large", "range", "less than"));
     const Text *blamed = &c->complaint.parameter;
     Parameters named =
         parameter_mentioned(text_string(blamed->length ? blamed : &c->complaint.message), c->sent);
@@ -175,20 +173,20 @@ static Fault check_parameters(const Case *c)
 static Fault check_address(const Case *c)
 {
     const Complaint *complaint = &c->complaint;
-    if (complaint_is(complaint, ANY_OF("model_not_found")) ||
-        (c->status < 500 && complaint_says(complaint, ANY_OF("model")) &&
-         complaint_says(complaint, ANY_OF("not found", "not exist", "not a valid model"))))
+    if (complaint_is(complaint, NAMES("model_not_found")) ||
+        (c->status < 500 && complaint_says(complaint, NAMES("model")) &&
+         complaint_says(complaint, NAMES("not found", "not exist", "not a valid model"))))
         return fault_of_unknown_model(c->endpoint);
     if (c->status / 100 == 3)
         return fault_make(FAULT_PERMANENT, "%s redirects elsewhere (HTTP %d); give the final URL",
                           c->endpoint->place, c->status);
     bool absent = c->status == 404 || c->status == 405 ||
-                  complaint_says(complaint, ANY_OF("Unexpected endpoint"));
+                  complaint_says(complaint, NAMES("Unexpected endpoint"));
     if (absent && c->sent == PARAMETER_POOLING)
         return blame(c, FAULT_PERMANENT, "offers no /pooling",
                      "name a reward model on vLLM, as --prm pooling=NAME@URL");
     if (c->sent == PARAMETER_EMBEDDING &&
-        (absent || c->status == 501 || complaint_says(complaint, ANY_OF("Pooling type"))))
+        (absent || c->status == 501 || complaint_says(complaint, NAMES("Pooling type"))))
         return blame(c, FAULT_PERMANENT, "offers no embeddings",
                      "name an embedding model, as --embed NAME@URL or --embed FILE.gguf");
     if (absent)
@@ -198,7 +196,7 @@ static Fault check_address(const Case *c)
 
 static Fault check_status(const Case *c)
 {
-    if (c->status == 503 && complaint_says(&c->complaint, ANY_OF("Loading model")))
+    if (c->status == 503 && complaint_says(&c->complaint, NAMES("Loading model")))
         return fault_make(FAULT_LOADING,
                           "%s is still loading its model; wait, or raise `set timeout`",
                           c->endpoint->place);
@@ -238,9 +236,9 @@ Fault fault_of_complaint(const Endpoint *endpoint, const HttpResult *result, con
 
 static Fault fault_of_finish(const Endpoint *endpoint, const char *reason, ChatOutcome *outcome)
 {
-    if (string_index(ANY_OF("stop", "eos", "eos_token", "end_turn", "stop_sequence"), reason) >= 0)
+    if (string_index(NAMES("stop", "eos", "eos_token", "end_turn", "stop_sequence"), reason) >= 0)
         *outcome = CHAT_STOPPED;
-    else if (string_index(ANY_OF("length", "max_tokens", "model_length"), reason) >= 0)
+    else if (string_index(NAMES("length", "max_tokens", "model_length"), reason) >= 0)
         *outcome = CHAT_TRUNCATED;
     else if (string_starts(reason, "content_filter") || string_equal(reason, "refusal"))
         return fault_make(FAULT_REFUSED, "%s filtered the reply; reword the problem",

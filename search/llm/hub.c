@@ -140,13 +140,12 @@ static void explain_absence(const Hub *hub, const GgufFiles *files, Error *error
     Text offer = {0};
     gguf_describe(&offer, files);
     if (offer.length && hub->quantisation)
-        error_set(error, ERROR_INPUT, "%s has no %s; it has %s", hub->repository, hub->quantisation,
-                  offer.data);
+        fail(error, "%s has no %s; it has %s", hub->repository, hub->quantisation, offer.data);
     else
-        error_set(error, ERROR_INPUT,
-                  "%s holds no GGUF model; look for a repository whose name "
-                  "ends in -GGUF",
-                  hub->repository);
+        fail(error,
+             "%s holds no GGUF model; look for a repository whose name "
+             "ends in -GGUF",
+             hub->repository);
     text_free(&offer);
 }
 
@@ -182,8 +181,7 @@ static Hub hub_open(const char *name, const Progress *progress)
 char *hub_fetch(const char *name, const Progress *progress, Error *error)
 {
     if (!is_well_formed(name)) {
-        error_set(error, ERROR_INPUT,
-                  "hf:%s names no model; write hf:OWNER/REPO or hf:OWNER/REPO:Q4_K_M", name);
+        fail(error, "hf:%s names no model; write hf:OWNER/REPO or hf:OWNER/REPO:Q4_K_M", name);
         return NULL;
     }
     Hub hub = hub_open(name, progress);

@@ -204,8 +204,7 @@ static void record_death(LocalServer *server)
     bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
     char *why = killed ? alloc_string("killed, perhaps for want of memory")
                        : telling_line(server->process.log, WIFEXITED(status) && status);
-    error_set(&server->death, ERROR_SYSTEM, "llama-server died (%s%s%s)", how, *why ? ": " : "",
-              why);
+    fail_system(&server->death, "llama-server died (%s%s%s)", how, *why ? ": " : "", why);
     free(how);
     free(why);
 }

@@ -81,8 +81,8 @@ static bool make_folder(Process *process, Error *error)
         parent = "/tmp";
     char *folder = string_format("%s" FOLDER_NAME, parent);
     if (!mkdtemp(folder)) {
-        error_set(error, ERROR_SYSTEM, "cannot make a folder in %s: %s; check $TMPDIR", parent,
-                  strerror(errno));
+        fail_system(error, "cannot make a folder in %s: %s; check $TMPDIR", parent,
+                    strerror(errno));
         free(folder);
         return false;
     }

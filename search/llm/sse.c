@@ -1,5 +1,7 @@
 #include "search/llm/sse.h"
 
+#include "search/base/utf8.h"
+
 #include <string.h>
 
 void sse_feed(Sse *sse, const char *bytes, size_t length)
@@ -55,9 +57,7 @@ static void set_name(Sse *sse, const char *name)
 
 static void read_field(Sse *sse, const char *line)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (string_starts(line, byte_order_mark))
-        line += strlen(byte_order_mark);
+    line = utf8_skip_mark(line);
 
     const char *name = field(line, "event:"), *error = field(line, "error:");
     const char *data = error ? error : field(line, "data:");

@@ -17,7 +17,7 @@ static bool report(Bank *bank, Error *error)
 Bank *bank_open(const char *path, const char *author, Error *error)
 {
     if (!*path) {
-        error_set(error, ERROR_INPUT, "the bank's file name is empty");
+        fail(error, "the bank's file name is empty");
         return NULL;
     }
     Bank *bank = NEW(Bank);

@@ -102,15 +102,15 @@ static void check_identity(Bank *bank)
     if (sqlite && !whole)
         bank_damaged(bank, "it is cut short");
     else if (!sqlite || big_endian(head + HEAD_APPLICATION) != BANK_APPLICATION_ID)
-        error_set(&bank->fault, ERROR_INPUT,
-                  "%s is not a bank of prism's, or its start is damaged; move it aside, or give "
-                  "another file to --bank",
-                  bank->path);
+        fail(&bank->fault,
+             "%s is not a bank of prism's, or its start is damaged; move it aside, or give "
+             "another file to --bank",
+             bank->path);
     else if (version > BANK_VERSION)
-        error_set(&bank->fault, ERROR_INPUT,
-                  "the bank %s is from a newer prism (its version is %u, and this one reads %d); "
-                  "upgrade prism, or give another file to --bank",
-                  bank->path, version, BANK_VERSION);
+        fail(&bank->fault,
+             "the bank %s is from a newer prism (its version is %u, and this one reads %d); "
+             "upgrade prism, or give another file to --bank",
+             bank->path, version, BANK_VERSION);
     else if (!version)
         bank_damaged(bank, "it has no version");
 }
@@ -176,11 +176,9 @@ void bank_file_follow(Bank *bank)
     struct stat status;
     bool there = stat(bank->path, &status) == 0;
     if (!there && errno != ENOENT) {
-        error_set(&bank->fault, ERROR_SYSTEM, "cannot open the bank %s: %s", bank->path,
-                  strerror(errno));
+        fail_system(&bank->fault, "cannot open the bank %s: %s", bank->path, strerror(errno));
     } else if (there && !S_ISREG(status.st_mode)) {
-        error_set(&bank->fault, ERROR_INPUT, "%s is not a file, so it cannot be a bank",
-                  bank->path);
+        fail(&bank->fault, "%s is not a file, so it cannot be a bank", bank->path);
     } else if (!there || !status.st_size) {
         if (bank->db && !bank->on_disk)
             return;
@@ -215,8 +213,7 @@ static void unlock_folder(Bank *bank)
 
 static void cannot_make(Bank *bank)
 {
-    error_set(&bank->fault, ERROR_SYSTEM, "cannot make the bank %s: %s", bank->path,
-              strerror(errno));
+    fail_system(&bank->fault, "cannot make the bank %s: %s", bank->path, strerror(errno));
 }
 
 void bank_file_reserve(Bank *bank)

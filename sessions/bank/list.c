@@ -1,4 +1,5 @@
 /* Counts, selections and the review queue. Each reads indexes alone, and never the rows. */
+#include "search/base/words.h"
 #include "sessions/bank/file.h"
 #include "sessions/bank/store.h"
 
@@ -109,11 +110,6 @@ static void sift_by_traits(Bank *bank, Sieve *sieve, const Selection *selection)
     sieve->tests++;
 }
 
-static bool is_indexed(char c)
-{
-    return is_letter(c) || is_digit(c) || (c & 0x80);
-}
-
 /* Adds a word to a query of the index. Returns whether the index can judge it alone, which it
  * cannot if there is a sign in it, as in "48/2". */
 static bool add_prefix(Text *query, const char *word)
@@ -121,8 +117,8 @@ static bool add_prefix(Text *query, const char *word)
     size_t start = query->length, indexed = 0;
     text_add(query, " \"");
     for (const char *at = word; *at; at++) {
-        indexed += is_indexed(*at);
-        text_add_bytes(query, is_indexed(*at) ? at : " ", 1);
+        indexed += is_wordy(*at);
+        text_add_bytes(query, is_wordy(*at) ? at : " ", 1);
     }
     text_add(query, "\"*");
     if (!indexed)

@@ -18,15 +18,6 @@ enum {
     EFFORT_LIMIT = 2000000,
 };
 
-static char *without_numbers(const char *text)
-{
-    char *plain = alloc_string(text);
-    for (char *at = plain; *at; at++)
-        if (is_digit(*at))
-            *at = ' ';
-    return plain;
-}
-
 static uint64_t hash_words(uint64_t hash, const char *text)
 {
     WordSet words = {0};
@@ -42,13 +33,13 @@ static uint64_t claim_of(const Card *card)
     if (card->matcher == MATCHER_PHRASE)
         return hash_mix(MATCHER_PHRASE, words_caseless_key(card->match));
     if (card->matcher == MATCHER_REGEX)
-        return hash_mix(MATCHER_REGEX, hash_bytes(card->match, strlen(card->match)));
+        return hash_mix_string(MATCHER_REGEX, card->match);
     return card_exact_key(card);
 }
 
 Marks manager_marks(const Card *card)
 {
-    char *plain = without_numbers(card->text);
+    char *plain = words_without_numbers(card->text);
     Marks marks = {claim_of(card), hash_words(0, card->text), hash_words(card->kind, plain)};
     free(plain);
     return marks;
@@ -81,7 +72,7 @@ static void add_likely(Bank *bank, const char *text, const char *condition, Numb
 static int64_t likest_group(Bank *bank, const Card *card)
 {
     static const char *const of_kind[] = {"acts = 1 AND kind = 0", "acts = 1 AND kind = 1"};
-    char *plain = without_numbers(card->text);
+    char *plain = words_without_numbers(card->text);
     NumberList numbers = {0};
     add_likely(bank, plain, of_kind[card->kind], &numbers);
     int64_t group = 0;
@@ -90,7 +81,7 @@ static int64_t likest_group(Bank *bank, const Card *card)
         Card other;
         if (*number == card->number || !bank_read_bare(bank, *number, &other))
             continue;
-        char *theirs = without_numbers(other.text);
+        char *theirs = words_without_numbers(other.text);
         double likeness = likeness_of(plain, theirs);
         if (likeness >= ALIKE && likeness > best) {
             best = likeness;

@@ -77,9 +77,8 @@ static bool read_roster(Roster *roster, const char *sql, Bank *bank, const Reach
         Row *row = sql_query(bank, sql, INT(*place), INT(bank_least_acts(reach)));
         while (sql_next(bank, row)) {
             const char *text = row_text(row, 2);
-            VEC_PUSH(&roster->members,
-                     (Member){row_integer(row, 0), row_integer(row, 1) != 0, alloc_string(text),
-                              hash_bytes(text, strlen(text))});
+            VEC_PUSH(&roster->members, (Member){row_integer(row, 0), row_integer(row, 1) != 0,
+                                                alloc_string(text), hash_string(text)});
         }
     }
     return bank_leave(bank, error);

@@ -1,3 +1,4 @@
+#include "search/base/utf8.h"
 #include "search/cards/card_json.h"
 #include "sessions/bank/parcel.h"
 #include "sessions/sheet.h"
@@ -59,7 +60,7 @@ bool parcel_write(Bank *bank, ParcelFormat format, Text *text, size_t *count, Er
     CardList cards = {0};
     bool ok = gather(bank, &cards, error), sheet = format == PARCEL_CSV || format == PARCEL_TSV;
     if (sheet) {
-        text_add(text, "\xEF\xBB\xBF"); /* without it, Excel does not read UTF-8 */
+        text_add(text, UTF8_BYTE_ORDER_MARK); /* without it, Excel does not read UTF-8 */
         add_cells(text, NULL, format);
     }
     VEC_EACH(card, &cards) {

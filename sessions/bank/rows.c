@@ -7,7 +7,7 @@
 
 static int64_t place_of_scope(const char *scope)
 {
-    return (int64_t)hash_bytes(scope, strlen(scope));
+    return (int64_t)hash_string(scope);
 }
 
 int64_t bank_place_of(const Card *card)

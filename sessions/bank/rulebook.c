@@ -31,7 +31,7 @@ static char *skeleton_of(const char *text)
 
 static uint64_t identity_of(const Card *card)
 {
-    uint64_t key = hash_mix(hash_bytes(card->match, strlen(card->match)), card->matcher);
+    uint64_t key = hash_mix(hash_string(card->match), card->matcher);
     return hash_mix(key, (uint64_t)card->number);
 }
 

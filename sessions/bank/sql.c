@@ -12,9 +12,9 @@ void bank_damaged(Bank *bank, const char *format, ...)
     va_start(args, format);
     text_addv(&what, format, args);
     va_end(args);
-    error_set(&bank->fault, ERROR_INPUT,
-              "the bank %s is damaged (%s); restore a copy, or move it aside to start a new one",
-              bank->path, text_string(&what));
+    fail(&bank->fault,
+         "the bank %s is damaged (%s); restore a copy, or move it aside to start a new one",
+         bank->path, text_string(&what));
     text_free(&what);
 }
 
@@ -34,23 +34,21 @@ void bank_fault(Bank *bank, int code)
         bank_damaged(bank, "part of it is missing or garbled");
         break;
     case SQLITE_BUSY:
-        error_set(fault, ERROR_SYSTEM, "another process is keeping the bank %s busy; try again",
-                  bank->path);
+        fail_system(fault, "another process is keeping the bank %s busy; try again", bank->path);
         break;
     case SQLITE_READONLY:
-        error_set(fault, ERROR_SYSTEM,
-                  "cannot change the bank %s: it or its folder is read-only; allow writing, or "
-                  "give a copy to --bank",
-                  bank->path);
+        fail_system(fault,
+                    "cannot change the bank %s: it or its folder is read-only; allow writing, or "
+                    "give a copy to --bank",
+                    bank->path);
         break;
     case SQLITE_CANTOPEN:
     case SQLITE_IOERR:
-        error_set(fault, ERROR_SYSTEM, "cannot use the bank %s: %s", bank->path,
-                  cause ? strerror(cause) : sqlite3_errstr(code));
+        fail_system(fault, "cannot use the bank %s: %s", bank->path,
+                    cause ? strerror(cause) : sqlite3_errstr(code));
         break;
     default:
-        error_set(fault, ERROR_SYSTEM, "cannot use the bank %s: %s", bank->path,
-                  sqlite3_errstr(code));
+        fail_system(fault, "cannot use the bank %s: %s", bank->path, sqlite3_errstr(code));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "sessions/bank/terms.h"
 
 #include "search/base/hash.h"
+#include "search/base/words.h"
 #include "sessions/bank/inside.h"
 
 #include <math.h>
@@ -19,12 +20,6 @@ typedef struct {
     const char *start, *end;
     uint64_t hash; /* blind to letter case */
 } Word;
-
-/* As the index's tokeniser has it. */
-static bool is_wordy(char c)
-{
-    return is_letter(c) || is_digit(c) || (c & 0x80);
-}
 
 /* Moves to the next word from `word->end` on, if there is one. */
 static bool next_word(Word *word)

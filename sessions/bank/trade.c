@@ -132,7 +132,7 @@ static bool meet_by_uid(Import *import, const cJSON *row, Error *error)
  * replace the one it came from. */
 static bool check_repeat(Import *import, long number, Error *error)
 {
-    uint64_t key = hash_bytes(import->theirs.uid, strlen(import->theirs.uid));
+    uint64_t key = hash_string(import->theirs.uid);
     uint32_t first = map_get(&import->first, key);
     if (first && (import->trade.by_hand || map_get(&import->edited, key)))
         return fail(error,

@@ -127,7 +127,7 @@ static bool read_line(Follower *follower, Error *error)
     if (strlen(bytes) != follower->line.length)
         return fail(error, "%s:%ld: expected a line of JSON in UTF-8", name, number);
     Text line = {0};
-    utf8_add_valid(&line, bytes + (string_starts(bytes, "\xEF\xBB\xBF") ? 3 : 0));
+    utf8_add_valid(&line, utf8_skip_mark(bytes));
     Rows rows = {0};
     bool ok = rows_parse(text_string(&line), name, number, &rows, error);
     for (size_t i = 0; ok && i < rows.count; i++)

@@ -184,7 +184,7 @@ static void join_tree(Intake *intake, Draft *draft)
     draft->first = draft;
     if (draft->tree || string_equal(problem, NO_PROBLEM))
         return;
-    uint64_t key = hash_bytes(problem, strlen(problem));
+    uint64_t key = hash_string(problem);
     uint32_t place = map_get(&intake->latest, key);
     map_put(&intake->latest, key, (uint32_t)intake->completed + 1);
     if (!place)

@@ -24,11 +24,6 @@ static Link *link_at(const Linker *linker, uint32_t place)
     return &linker->links.at[place - 1];
 }
 
-static uint64_t hash_string(const char *string)
-{
-    return hash_bytes(string, strlen(string));
-}
-
 static uint32_t mention(Linker *linker, const char *name)
 {
     uint64_t key = hash_string(name);
@@ -50,8 +45,7 @@ static void mark_changed(Linker *linker, uint32_t place)
 
 static void give_id(Linker *linker, Link *link)
 {
-    uint64_t key = hash_mix(hash_mix(link->node.parent, hash_string(link->name)),
-                            hash_string(link->node.text));
+    uint64_t key = hash_mix_string(hash_mix_string(link->node.parent, link->name), link->node.text);
     if (!map_get(&linker->ids, key))
         map_put(&linker->ids, key, (uint32_t)linker->ids.count + 1);
     link->node.id = map_get(&linker->ids, key);

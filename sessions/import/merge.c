@@ -3,24 +3,19 @@
 #include "search/base/hash.h"
 #include "search/base/words.h"
 
-static char *copy_if_any(const char *string)
-{
-    return string ? alloc_string(string) : NULL;
-}
-
 Graft graft_copy(const Graft *graft)
 {
     Graft copy = *graft;
-    copy.text = copy_if_any(graft->text);
-    copy.answer = copy_if_any(graft->answer);
-    copy.reason = copy_if_any(graft->reason);
+    copy.text = string_copy(graft->text);
+    copy.answer = string_copy(graft->answer);
+    copy.reason = string_copy(graft->reason);
     return copy;
 }
 
 void graft_take_label(Graft *graft, const Graft *other)
 {
     free(graft->reason);
-    graft->reason = copy_if_any(other->reason);
+    graft->reason = string_copy(other->reason);
     graft->label = other->label;
 }
 

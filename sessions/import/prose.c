@@ -27,9 +27,7 @@ bool has_messages(const cJSON *row)
 static bool is_from(const cJSON *message, const char *const *roles)
 {
     char *role = value_text(value_first(message, NAMES("role", "from")));
-    while (role && *roles && strcasecmp(role, *roles) != 0)
-        roles++;
-    bool found = role && *roles;
+    bool found = string_index_caseless(roles, role) >= 0;
     free(role);
     return found;
 }

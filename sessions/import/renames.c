@@ -7,8 +7,7 @@
 static bool refuse(const char *typed, const char *const *ours, Error *error)
 {
     Text known = {0};
-    for (const char *const *name = ours; *name; name++)
-        text_addf(&known, "%s%s", name == ours ? "" : name[1] ? ", " : " or ", *name);
+    text_add_choices(&known, ours);
     fail(error, "--fields has `%s`; expected FIELD=NAME, where FIELD is %s", typed,
          text_string(&known));
     text_free(&known);

@@ -4,9 +4,6 @@
 
 #include "search/base/json.h"
 
-/* A list of names for value_first(). */
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 /* The member with that name, whatever its letter case and padding, and with a space for an
  * underscore or the reverse; "a.b" reaches into a member. */
 const cJSON *value_at(const cJSON *row, const char *name);

@@ -1,7 +1,7 @@
 /* `prism memory`: the Memory view alone, or one verb from this table. */
 #include "tui/memory/memory.h"
 
-#include "search/base/words.h"
+#include "search/base/guess.h"
 #include "tui/launch.h"
 #include "tui/subcommands.h"
 

@@ -1,8 +1,8 @@
 #include "tui/teach/lesson.h"
 
 #include "search/base/embed.h"
+#include "search/base/guess.h"
 #include "search/base/path.h"
-#include "search/base/words.h"
 #include "sessions/replay.h"
 #include "sessions/textfile.h"
 #include "tui/command.h"

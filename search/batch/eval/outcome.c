@@ -11,7 +11,7 @@ static const double most_effort = 1e15;
 
 static uint64_t key_of(const char *variant, size_t position)
 {
-    return hash_mix(hash_bytes(variant, strlen(variant)), position);
+    return hash_mix(hash_string(variant), position);
 }
 
 static bool read_efforts(Outcome *outcome)
