@@ -11,8 +11,6 @@
 
 #define FILES_LABEL "the file's label"
 
-enum { LESSON_BYTES = 300 };
-
 /* Who finds a step wrong, and why, if they say. */
 typedef struct {
     const char *source, *reason;

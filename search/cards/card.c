@@ -1,6 +1,7 @@
 #include "search/cards/card.h"
 
 #include "search/base/hash.h"
+#include "search/cards/changes.h"
 #include "search/cards/match.h"
 
 #include <string.h>
@@ -35,8 +36,7 @@ Card card_copy(const Card *card)
     VEC_EACH(quote, &card->evidence)
         VEC_PUSH(&copy.evidence, quote_copy(quote));
     VEC_EACH(change, &card->history)
-        VEC_PUSH(&copy.history, (Change){change->id, change->digest, change->time,
-                                         string_copy(change->author), string_copy(change->what)});
+        changes_add(&copy, change);
     return copy;
 }
 
@@ -58,11 +58,7 @@ void card_free(Card *card)
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         free(strings[i]);
     quotes_free(&card->evidence);
-    VEC_EACH(change, &card->history) {
-        free(change->author);
-        free(change->what);
-    }
-    VEC_FREE(&card->history);
+    changes_free(card);
     *card = (Card){0};
 }
 

@@ -35,6 +35,9 @@ typedef struct {
     int64_t hits, wrong, right, prompts;
 } Record;
 
+/* No count in a record is more, so that sums cannot overflow. */
+#define RECORD_LIMIT INT64_C(1000000000000)
+
 /* Why the manager wants a person to look at a card. */
 typedef enum {
     DOUBT_NONE,

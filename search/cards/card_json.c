@@ -7,9 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* No sum of counts read from a file can overflow below this. */
-#define MOST_COUNT INT64_C(1000000000000)
-
 static const struct {
     const char *name;
     size_t offset;
@@ -106,7 +103,7 @@ static bool read_string(const cJSON *json, const char *name, char **string, Erro
 static bool read_count(const cJSON *json, const char *name, int64_t *count, Error *error)
 {
     *count = given(json, name) ? json_integer(json, name, -1) : 0;
-    return (*count >= 0 && *count <= MOST_COUNT) ||
+    return (*count >= 0 && *count <= RECORD_LIMIT) ||
            fail(error, "`%s` must be a whole number from 0", name);
 }
 

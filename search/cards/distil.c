@@ -2,10 +2,9 @@
 
 #include "search/base/words.h"
 #include "search/cards/general.h"
+#include "search/core/memory.h"
 
 #include <string.h>
-
-enum { LESSON_BYTES = 300 };
 
 TemplateId distil_template(Kind kind)
 {

@@ -3,7 +3,7 @@
 #include "search/cards/match.h"
 #include "search/cards/verdict.h"
 
-enum { LESSON_BYTES = 300, MOST_QUOTES = 5, MOST_TOUCHES = 200 };
+enum { MOST_QUOTES = 5, MOST_TOUCHES = 200 };
 
 /* What a labeller said against a step, or else the scorer that liked it least; or NULL. */
 static const char *objection(const Tree *tree, const Node *node)

@@ -5,6 +5,9 @@
 #include "search/base/map.h"
 #include "search/core/tree.h"
 
+/* A lesson that is taken from a step, a reason or a reply is cut to about this. */
+enum { LESSON_BYTES = 300 };
+
 typedef struct {
     EntryId id;
     const char *text; /* the lesson, on one line */

@@ -4,8 +4,6 @@
 
 #include "search/base/words.h"
 
-enum { LESSON_BYTES = 300 };
-
 /* The lesson is the reason where there is one, and else the step. The caller frees it. */
 char *learn_lesson(const Node *node, const char *reason)
 {

@@ -83,10 +83,16 @@ static void begin_writing(Bank *bank)
         bank_file_check_head(bank);
 }
 
+static bool check_idle(const Bank *bank, Error *error)
+{
+    return !bank->depth ||
+           fail(error, "the bank %s is in the middle of something else", bank->path);
+}
+
 bool bank_enter_to_write(Bank *bank, int64_t patience_ms, Error *error)
 {
-    if (bank->depth)
-        return fail(error, "the bank %s is in the middle of something else", bank->path);
+    if (!check_idle(bank, error))
+        return false;
     bank->depth++;
     bank->patience_ms = patience_ms;
     bank_file_follow(bank);
@@ -96,8 +102,8 @@ bool bank_enter_to_write(Bank *bank, int64_t patience_ms, Error *error)
 
 bool bank_begin(Bank *bank, const char *label, Error *error)
 {
-    if (bank->depth)
-        return fail(error, "the bank %s is in the middle of something else", bank->path);
+    if (!check_idle(bank, error))
+        return false;
     bank->depth++;
     bank_file_follow(bank);
     bank_file_reserve(bank);

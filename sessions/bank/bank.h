@@ -14,7 +14,7 @@ typedef struct Bank Bank;
 /* A file that is missing is an empty bank, and is made by the first change. One that is damaged,
  * or is newer or no bank at all, is refused and left untouched. `author` signs the changes. */
 Bank *bank_open(const char *path, const char *author, Error *error);
-void bank_close(Bank *bank);
+void bank_close(Bank *bank); /* which may be NULL */
 const char *bank_path(const Bank *bank);
 
 /* Differs from its last value if this process or any other has changed the bank since. */

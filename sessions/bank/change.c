@@ -54,7 +54,7 @@ static void put_over(Bank *bank, const Stored *was, Card *card, const char *what
     }
     bool changed = card_digest(card) != card_digest(&was->card);
     if (what)
-        store_history_take(card, &was->card);
+        changes_take(card, &was->card);
     if (what && changed)
         store_history_add(bank, card, "%s", what);
     Stored now = {*card, was->remarks};
@@ -84,7 +84,7 @@ static bool put_new(Bank *bank, Card *card, const char *what, Error *error)
         now.card.uid = new_uid();
     if (!card->author && what)
         now.card.author = string_copy(bank->author);
-    if (what && store_history_head(card).digest != card_digest(card))
+    if (what && changes_head(card).digest != card_digest(card))
         store_history_add(bank, &now.card, "%s", what);
     store_write(bank, again ? &was : NULL, &now);
     card_free(&was.card);

@@ -36,8 +36,7 @@ static bool copy_bank(const char *from, const char *to, Error *error)
     bool entered = bank && bank_enter(bank, error), ok = entered && copy_pages(bank, to, error);
     if (entered)
         bank_leave(bank, &leaving);
-    if (bank)
-        bank_close(bank);
+    bank_close(bank);
     return ok;
 }
 
@@ -51,8 +50,7 @@ static bool import_parcel(const char *from, ParcelFormat format, const char *to,
     Bank *bank = parcel_read(from, format, &parcel, error) ? bank_open(to, NULL, error) : NULL;
     bool ok = bank && bank_begin(bank, "import", error) &&
               bank_end(bank, trade_import(bank, &parcel, overlook, NULL, error), NULL, error);
-    if (bank)
-        bank_close(bank);
+    bank_close(bank);
     parcel_free(&parcel);
     return ok;
 }
@@ -80,8 +78,7 @@ static bool survey(Frozen *frozen, Error *error)
         }
     }
     VEC_FREE(&numbers);
-    if (bank)
-        bank_close(bank);
+    bank_close(bank);
     return ok;
 }
 

@@ -36,7 +36,7 @@ struct Bank {
     int64_t effort;  /* what the manager has spent on it */
 };
 
-/* Connecting: open.c */
+/* Transactions: bank.c */
 
 /* Takes one view of the bank, noticing first if the file has come, gone or been replaced. Pairs
  * nest. No other process can finish a change until the last is left, so be brief. */

@@ -1,51 +1,29 @@
 #include "sessions/bank/lineage.h"
 
 #include "search/base/hash.h"
+#include "search/cards/changes.h"
 
 #include <string.h>
 #include <time.h>
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-static const Change *head_of(const Card *card)
-{
-    return card->history.count ? &card->history.at[card->history.count - 1] : NULL;
-}
-
-static const Change *find_change(const Card *card, uint64_t id)
-{
-    VEC_EACH(change, &card->history)
-        if (change->id == id)
-            return change;
-    return NULL;
-}
-
-static void add_change(Card *card, const Change *change)
-{
-    VEC_PUSH(&card->history, (Change){change->id, change->digest, change->time,
-                                      string_copy(change->author), string_copy(change->what)});
-}
-
 bool lineage_is_whole(const Card *card)
 {
-    return card->history.count && head_of(card)->digest == card_digest(card);
+    return card->history.count && changes_head(card).digest == card_digest(card);
 }
 
 void lineage_adopt(Card *theirs, const Card *ours)
 {
-    VEC_EACH(change, &theirs->history) {
-        free(change->author);
-        free(change->what);
-    }
-    theirs->history.count = 0;
+    changes_free(theirs);
     VEC_EACH(change, &ours->history)
-        add_change(theirs, change);
+        changes_add(theirs, change);
 }
 
 /* Whether all that we have changed since `base` came from earlier edits of the same file. */
 static bool only_edited_there(const Card *ours, const Change *base, const char *what)
 {
-    for (const Change *change = base + 1; change <= head_of(ours); change++)
+    for (const Change *change = base + 1; change < ours->history.at + ours->history.count; change++)
         if (change->id != hash_mix(base->id, change->digest) || !string_equal(change->what, what))
             return false;
     return true;
@@ -53,14 +31,15 @@ static bool only_edited_there(const Card *ours, const Change *base, const char *
 
 void lineage_add_edit(Card *theirs, const Card *ours, const char *what)
 {
-    uint64_t digest = card_digest(theirs), parent = head_of(theirs) ? head_of(theirs)->id : 0;
+    uint64_t digest = card_digest(theirs), parent = changes_head(theirs).id;
     Change edit = {hash_mix(parent, digest), digest, time(NULL), NULL, (char *)what};
-    const Change *base = ours ? find_change(ours, parent) : NULL;
-    const Change *known = ours ? find_change(ours, edit.id) : NULL;
+    const Change *base = ours ? changes_find(ours, parent) : NULL;
+    const Change *known = ours ? changes_find(ours, edit.id) : NULL;
     if (base && !known && only_edited_there(ours, base, what))
-        for (const Change *change = base + 1; change <= head_of(ours); change++)
-            add_change(theirs, change);
-    add_change(theirs, known ? known : &edit);
+        for (const Change *change = base + 1; change < ours->history.at + ours->history.count;
+             change++)
+            changes_add(theirs, change);
+    changes_add(theirs, known ? known : &edit);
 }
 
 /* Whether `later` has been through what `card` now says. Joining leaves several last lines with
@@ -68,8 +47,8 @@ void lineage_add_edit(Card *theirs, const Card *ours, const char *what)
 static bool has_passed(const Card *later, const Card *card)
 {
     for (size_t i = card->history.count;
-         i-- && card->history.at[i].digest == head_of(card)->digest;)
-        if (find_change(later, card->history.at[i].id))
+         i-- && card->history.at[i].digest == changes_head(card).digest;)
+        if (changes_find(later, card->history.at[i].id))
             return true;
     return false;
 }
@@ -108,8 +87,8 @@ static void join_history(Card *joined, const Card *other)
 {
     Change head = joined->history.at[--joined->history.count];
     VEC_EACH(change, &other->history)
-        if (change->id != head.id && !find_change(joined, change->id))
-            add_change(joined, change);
+        if (change->id != head.id && !changes_find(joined, change->id))
+            changes_add(joined, change);
     VEC_PUSH(&joined->history, head);
 }
 

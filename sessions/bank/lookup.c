@@ -38,8 +38,7 @@ void lookup_free(Lookup *lookup)
     meanings_free(lookup->meanings);
     embedder_free(lookup->embedder);
     rulebook_free(&lookup->rules);
-    if (lookup->bank)
-        bank_close(lookup->bank);
+    bank_close(lookup->bank);
     free(lookup->path);
     free(lookup);
 }

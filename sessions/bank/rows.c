@@ -65,7 +65,7 @@ bool store_is_coherent(const Card *card)
 bool row_card(Bank *bank, Row *row, Card *card)
 {
     *card = (Card){
-        .number = row_at_most(bank, row, 0, COUNT_LIMIT),
+        .number = row_at_most(bank, row, 0, RECORD_LIMIT),
         .uid = copy_text(row, 1),
         .origin = (Origin)row_at_most(bank, row, 2, ORIGIN_AUDIT),
         .author = copy_text(row, 3),
@@ -79,14 +79,14 @@ bool row_card(Bank *bank, Row *row, Card *card)
         .matcher = (Matcher)row_at_most(bank, row, 11, MATCHER_REGEX),
         .match = copy_text(row, 12),
         .key = (uint64_t)row_integer(row, 13),
-        .record = {.seen = row_at_most(bank, row, 14, COUNT_LIMIT),
-                   .hits = row_at_most(bank, row, 15, COUNT_LIMIT),
-                   .wrong = row_at_most(bank, row, 16, COUNT_LIMIT),
-                   .right = row_at_most(bank, row, 17, COUNT_LIMIT),
-                   .prompts = row_at_most(bank, row, 18, COUNT_LIMIT)},
+        .record = {.seen = row_at_most(bank, row, 14, RECORD_LIMIT),
+                   .hits = row_at_most(bank, row, 15, RECORD_LIMIT),
+                   .wrong = row_at_most(bank, row, 16, RECORD_LIMIT),
+                   .right = row_at_most(bank, row, 17, RECORD_LIMIT),
+                   .prompts = row_at_most(bank, row, 18, RECORD_LIMIT)},
         .doubt = (Doubt)row_at_most(bank, row, 19, DOUBT_RIVAL),
-        .other = row_at_most(bank, row, 20, COUNT_LIMIT),
-        .group = row_at_most(bank, row, 21, COUNT_LIMIT),
+        .other = row_at_most(bank, row, 20, RECORD_LIMIT),
+        .group = row_at_most(bank, row, 21, RECORD_LIMIT),
     };
     if (!store_is_coherent(card))
         bank_damaged(bank, "the fields of entry %" PRId64 " do not agree", card->number);

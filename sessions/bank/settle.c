@@ -6,7 +6,7 @@
 
 static int64_t version_of(const Card *card)
 {
-    return (int64_t)(hash_mix(store_history_head(card).id, card_digest(card)) | 1);
+    return (int64_t)(hash_mix(changes_head(card).id, card_digest(card)) | 1);
 }
 
 static void retire(Bank *bank, const Stored *rival)
@@ -28,8 +28,8 @@ void rivals_retire(Bank *bank, const Card *card)
         if (*number == card->number || !store_read(bank, *number, &rival))
             continue;
         /* One that was edited by hand has a version that is in no history. */
-        Change head = store_history_head(&rival.card);
-        if (head.digest == card_digest(&rival.card) && store_history_has(card, head.id))
+        Change head = changes_head(&rival.card);
+        if (head.digest == card_digest(&rival.card) && changes_find(card, head.id))
             retire(bank, &rival);
         card_free(&rival.card);
     }
@@ -71,12 +71,12 @@ static bool settle_rival(Bank *bank, const Stored *rival, bool accept, Error *er
         return false;
     Stored now = accept ? (Stored){card_copy(&rival->card)} : stored_copy(&was);
     now.card.record = was.card.record;
-    store_history_take(&now.card, &was.card);
+    changes_take(&now.card, &was.card);
     const Card *loser = accept ? &was.card : &rival->card;
     VEC_EACH(quote, &loser->evidence)
         card_quote(&now.card, quote);
-    const char *author = store_history_head(&rival->card).author;
-    store_history_join(&now.card, &rival->card);
+    const char *author = changes_head(&rival->card).author;
+    changes_join(&now.card, &rival->card);
     store_history_add(bank, &now.card, "%s the version of %s", accept ? "took" : "turned down",
                       author ? author : "another bank");
     store_write(bank, &was, &now);

@@ -2,15 +2,13 @@
  * entered, and sets its fault on failure. */
 #pragma once
 
+#include "search/cards/changes.h"
 #include "sessions/bank/inside.h"
 #include "sessions/bank/schema.h"
 
-/* No count in a record is more, so that sums cannot overflow. */
-#define COUNT_LIMIT INT64_C(1000000000000)
-
 static inline int64_t within_limits(int64_t count)
 {
-    return MAX_OF(0, MIN_OF(count, COUNT_LIMIT));
+    return MAX_OF(0, MIN_OF(count, RECORD_LIMIT));
 }
 
 /* What the bank knows of a card beside what a Card holds. */
@@ -66,13 +64,6 @@ Record store_uses(Bank *bank, int64_t number);
 
 /* Adds a line that is signed by the bank's author. */
 PRINTF_LIKE(3) void store_history_add(const Bank *bank, Card *card, const char *format, ...);
-
-/* These give `card` the lines of both, once each: with its own first, or with the other's first. */
-void store_history_join(Card *card, const Card *other);
-void store_history_take(Card *card, const Card *other);
-
-Change store_history_head(const Card *card); /* the latest line, or all zeros */
-bool store_history_has(const Card *card, uint64_t id);
 
 uint64_t store_random(void);
 

@@ -87,8 +87,8 @@ static void restore(Bank *bank, Batch batch, int64_t number, const char *label)
     if (ok) {
         now.remarks = row_remarks(bank, row, 1);
         bool differs = card_digest(&now.card) != card_digest(&was.card) ||
-                       store_history_head(&now.card).id != store_history_head(&was.card).id;
-        store_history_take(&now.card, &was.card);
+                       changes_head(&now.card).id != changes_head(&was.card).id;
+        changes_take(&now.card, &was.card);
         if (differs && now.remarks.standing < STANDING_RIVAL)
             store_history_add(bank, &now.card, "%s", label);
         store_write(bank, &was, &now);

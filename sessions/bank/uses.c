@@ -16,7 +16,7 @@ static void count_share(Bank *bank, int64_t number, const char *source, int sign
             " max(0, min(?4, cards.on_right + ?3 * uses.on_right)),"
             " max(0, min(?4, cards.prompts + ?3 * uses.prompts)))"
             " FROM uses WHERE number = ?1 AND card = ?1 AND source = ?2",
-            INT(number), STR(source), INT(sign), INT(COUNT_LIMIT));
+            INT(number), STR(source), INT(sign), INT(RECORD_LIMIT));
 }
 
 static void note_use(Bank *bank, int64_t number, const char *source, const Use *use)
@@ -57,9 +57,7 @@ bool bank_hit_in(Bank *bank, const char *source, NumberList *numbers, Error *err
 {
     if (!bank_enter(bank, error))
         return false;
-    Row *row = sql_query(bank, "SELECT card FROM uses WHERE source = ? AND hits > 0", STR(source));
-    while (sql_next(bank, row))
-        VEC_PUSH(numbers, row_integer(row, 0));
+    sql_list(bank, numbers, "SELECT card FROM uses WHERE source = ? AND hits > 0", STR(source));
     return bank_leave(bank, error);
 }
 

@@ -25,37 +25,6 @@ void store_history_add(const Bank *bank, Card *card, const char *format, ...)
                                       string_copy(bank->author), text_take(&what)});
 }
 
-Change store_history_head(const Card *card)
-{
-    return card->history.count ? card->history.at[card->history.count - 1] : (Change){0};
-}
-
-bool store_history_has(const Card *card, uint64_t id)
-{
-    VEC_EACH(change, &card->history)
-        if (change->id == id)
-            return true;
-    return false;
-}
-
-void store_history_join(Card *card, const Card *other)
-{
-    VEC_EACH(change, &other->history)
-        if (!store_history_has(card, change->id))
-            VEC_PUSH(&card->history,
-                     (Change){change->id, change->digest, change->time, string_copy(change->author),
-                              alloc_string(change->what)});
-}
-
-void store_history_take(Card *card, const Card *other)
-{
-    Card old = {.history = card->history};
-    memset(&card->history, 0, sizeof card->history);
-    store_history_join(card, other);
-    store_history_join(card, &old);
-    card_free(&old);
-}
-
 Record store_uses(Bank *bank, int64_t number)
 {
     Row *row = sql_query(
@@ -74,7 +43,7 @@ static char *image_of(Bank *bank, const Card *card)
 {
     Card kept = *card;
     Record used = store_uses(bank, card->number);
-    Change head = store_history_head(card);
+    Change head = changes_head(card);
     kept.history.at = &head;
     kept.history.count = head.id != 0;
     kept.record.hits = within_limits(kept.record.hits - used.hits);
@@ -117,7 +86,7 @@ static void write_row(Bank *bank, const Stored *stored)
     const Remarks *remarks = &stored->remarks;
     Marks marks = manager_marks(card);
     /* The batch orders the changes of one second. */
-    int64_t changed = within_limits(store_history_head(card).time) << 20 | (bank->batch & 0xFFFFF);
+    int64_t changed = within_limits(changes_head(card).time) << 20 | (bank->batch & 0xFFFFF);
     /* OR FAIL spares SQLite a savepoint, at each of which the index of words would be flushed. */
     sql_run(bank,
             "INSERT OR FAIL INTO cards VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
@@ -192,8 +161,7 @@ bool store_is_same(const Stored *was, const Stored *now)
                 card_digest(a) == card_digest(b) && a->origin == b->origin &&
                 string_equal(a->author, b->author) &&
                 memcmp(&a->record, &b->record, sizeof a->record) == 0 &&
-                a->history.count == b->history.count &&
-                store_history_head(a).id == store_history_head(b).id &&
+                a->history.count == b->history.count && changes_head(a).id == changes_head(b).id &&
                 a->evidence.count == b->evidence.count;
     for (size_t i = 0; same && i < a->evidence.count; i++)
         same = same_quote(&a->evidence.at[i], &b->evidence.at[i]);
