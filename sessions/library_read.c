@@ -18,7 +18,7 @@
 
 enum { TITLE_BYTES = 120 };
 
-typedef enum { KIND_OTHER, KIND_TEXT, KIND_MARKDOWN, KIND_JSON } Kind;
+typedef enum { FILE_OTHER, FILE_TEXT, FILE_MARKDOWN, FILE_JSON } FileType;
 
 typedef struct {
     Library *library;
@@ -26,20 +26,20 @@ typedef struct {
     Map visited;     /* files and folders, to which links may lead again */
 } Reader;
 
-static Kind kind_of(const char *name)
+static FileType type_of(const char *name)
 {
     static const struct {
         const char *ending;
-        Kind kind;
-    } kinds[] = {
-        {".txt", KIND_TEXT},  {".md", KIND_MARKDOWN}, {".markdown", KIND_MARKDOWN},
-        {".json", KIND_JSON}, {".jsonl", KIND_JSON},
+        FileType type;
+    } types[] = {
+        {".txt", FILE_TEXT},  {".md", FILE_MARKDOWN}, {".markdown", FILE_MARKDOWN},
+        {".json", FILE_JSON}, {".jsonl", FILE_JSON},
     };
     const char *ending = strrchr(name, '.');
-    for (size_t i = 0; ending && i < COUNT_OF(kinds); i++)
-        if (!strcasecmp(ending, kinds[i].ending))
-            return kinds[i].kind;
-    return KIND_OTHER;
+    for (size_t i = 0; ending && i < COUNT_OF(types); i++)
+        if (!strcasecmp(ending, types[i].ending))
+            return types[i].type;
+    return FILE_OTHER;
 }
 
 /* Only a title follows ": ", since an id is no word to be found by. */
@@ -99,13 +99,13 @@ static bool read_file(Reader *reader, const char *path, const char *name, Error 
 {
     Text file = {0};
     PassageList passages = {0};
-    Kind kind = kind_of(name);
+    FileType type = type_of(name);
     bool ok = textfile_read(path, DOCUMENT_LIMIT, &file, error);
     const char *text = text_string(&file);
-    if (ok && (kind == KIND_JSON || (kind != KIND_MARKDOWN && rows_look_like_json(path, text))))
+    if (ok && (type == FILE_JSON || (type != FILE_MARKDOWN && rows_look_like_json(path, text))))
         ok = take_rows(text, path, name, &passages, error);
     else if (ok && file.length)
-        cutter_cut(file.data, name, kind == KIND_MARKDOWN, &passages);
+        cutter_cut(file.data, name, type == FILE_MARKDOWN, &passages);
     text_free(&file);
     VEC_EACH(passage, &passages)
         ok = ok && library_add(reader->library, passage->source, passage->text, error);
@@ -130,7 +130,7 @@ static bool visit(Reader *reader, FTS *walk, FTSENT *entry, const char *folder, 
         fts_set(walk, entry, FTS_SKIP);
         return true;
     }
-    bool wanted = kind_of(entry->fts_name) != KIND_OTHER;
+    bool wanted = type_of(entry->fts_name) != FILE_OTHER;
     bool lost = type == FTS_NS || type == FTS_SLNONE;
     if (type == FTS_DNR || type == FTS_ERR || (lost && wanted))
         return fail(error, "cannot read %s: %s", entry->fts_path,

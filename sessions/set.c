@@ -62,9 +62,9 @@ static bool add_items(SetReader *reader, ProblemSet *set, Error *error)
     for (size_t i = 0; i < set->rows.count; i++)
         if (!add_item(reader, set, i, error) && !reader->lenient)
             return fail(error, "%s:%ld: %s", reader->path, set->rows.at[i].line, error->message);
-    VEC_EACH(doubt, &reader->doubts) {
-        SetItem *item = &set->items.at[doubt->item];
-        if (!set_settle(reader, doubt, item, error) && !reader->lenient)
+    VEC_EACH(ambiguity, &reader->ambiguities) {
+        SetItem *item = &set->items.at[ambiguity->item];
+        if (!set_settle(reader, ambiguity, item, error) && !reader->lenient)
             return fail(error, "%s:%ld: %s", reader->path, item->line, error->message);
     }
     return true;
@@ -78,7 +78,7 @@ static bool read_set(SetReader reader, const char *fields, ProblemSet *set, Erro
               set_rows_parse(&reader, text_string(&file), &set->rows, error) &&
               set_check_names(&reader, &set->rows, error) && add_items(&reader, set, error);
     text_free(&file);
-    VEC_FREE(&reader.doubts);
+    VEC_FREE(&reader.ambiguities);
     arena_free(&reader.arena);
     return ok;
 }

@@ -103,7 +103,7 @@ static bool grade_choice(SetReader *reader, const Choices *choices, const cJSON 
     if (by_place < 0 || by_text < 0 || by_place == by_text)
         return choose(item, MAX_OF(by_place, by_text));
     bool even = cJSON_IsString(gold) && is_digit(*given) && !choices->labels.count;
-    VEC_PUSH(&reader->doubts, (Doubt){place, by_place, by_text, even});
+    VEC_PUSH(&reader->ambiguities, (Ambiguity){place, by_place, by_text, even});
     return true;
 }
 
@@ -132,12 +132,12 @@ bool set_grade(SetReader *reader, const Posed *posed, size_t place, SetItem *ite
 }
 
 /* A file names its options in one way, so its other rows tell what is meant. */
-bool set_settle(const SetReader *reader, const Doubt *doubt, SetItem *item, Error *error)
+bool set_settle(const SetReader *reader, const Ambiguity *ambiguity, SetItem *item, Error *error)
 {
-    if (reader->by_place != reader->by_text || !doubt->even)
-        return choose(item,
-                      reader->by_text && !reader->by_place ? doubt->by_text : doubt->by_place);
+    if (reader->by_place != reader->by_text || !ambiguity->even)
+        return choose(item, reader->by_text && !reader->by_place ? ambiguity->by_text
+                                                                 : ambiguity->by_place);
     return fail(error,
                 "the gold is the number of option %c, but the text of option %c; give the letter",
-                'A' + doubt->by_place, 'A' + doubt->by_text);
+                'A' + ambiguity->by_place, 'A' + ambiguity->by_text);
 }

@@ -24,7 +24,7 @@ typedef struct {
     size_t item;
     int by_place, by_text;
     bool even; /* nothing in its own row tells which is meant */
-} Doubt;
+} Ambiguity;
 
 typedef struct {
     const char *path;
@@ -36,7 +36,7 @@ typedef struct {
 
     /* How the golds that leave no doubt name their options. */
     bool by_place, by_text;
-    VEC(Doubt) doubts;
+    VEC(Ambiguity) ambiguities;
 } SetReader;
 
 /* What a row's problem comes to, beyond the item. */
@@ -60,10 +60,10 @@ char *set_own_id(const SetReader *reader, const cJSON *row); /* or NULL */
 NEVER_NULL char *set_row_id(const SetReader *reader, const Rows *rows, size_t position);
 
 /* set_gold.c. The first finds the field that holds a row's gold, or NULL. The second gives its gold
- * to the item that is to be the set's `place`th; the third, once all are in, ends a doubt. */
+ * to the item that is to be the set's `place`th; the third, once all are in, ends an ambiguity. */
 const cJSON *set_gold_field(const SetReader *reader, const cJSON *row, const Posed *posed);
 bool set_grade(SetReader *reader, const Posed *posed, size_t place, SetItem *item, Error *error);
-bool set_settle(const SetReader *reader, const Doubt *doubt, SetItem *item, Error *error);
+bool set_settle(const SetReader *reader, const Ambiguity *ambiguity, SetItem *item, Error *error);
 
 /* set_label.c. The option that an answer names by its letter, or by its text; or -1. */
 int set_option_by_letter(const ChoiceList *options, const char *answer);

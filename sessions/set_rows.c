@@ -6,11 +6,11 @@
 #include "sessions/sheet.h"
 
 /* How much a row looks like a header. A title, such as "Puzzles", can look like one too. */
-typedef enum { NO_HEADER, NAMES_PROBLEM, NAMES_MORE, NAMES_ID_OR_GOLD } Likeness;
+typedef enum { NO_HEADER, NAMES_PROBLEM, NAMES_MORE, NAMES_ID_OR_GOLD } HeaderRank;
 
 typedef struct {
     const SetReader *reader;
-    Likeness least;
+    HeaderRank least;
 } HeaderSearch;
 
 static bool states_problem(const SetReader *reader, const cJSON *row)
@@ -31,16 +31,16 @@ static bool has_id_or_gold(const SetReader *reader, const cJSON *row)
 }
 
 /* A header is a row whose cells, as the names of fields, would state a problem. */
-static Likeness likeness(const SetReader *reader, const SheetRow *row)
+static HeaderRank rank_of(const SetReader *reader, const SheetRow *row)
 {
     cJSON *probe = cJSON_CreateObject();
     VEC_EACH(cell, &row->cells)
         if (**cell)
             json_add_string(probe, *cell, "1");
-    Likeness found = !states_problem(reader, probe)  ? NO_HEADER
-                     : has_id_or_gold(reader, probe) ? NAMES_ID_OR_GOLD
-                     : cJSON_GetArraySize(probe) > 1 ? NAMES_MORE
-                                                     : NAMES_PROBLEM;
+    HeaderRank found = !states_problem(reader, probe)  ? NO_HEADER
+                       : has_id_or_gold(reader, probe) ? NAMES_ID_OR_GOLD
+                       : cJSON_GetArraySize(probe) > 1 ? NAMES_MORE
+                                                       : NAMES_PROBLEM;
     cJSON_Delete(probe);
     return found;
 }
@@ -48,7 +48,7 @@ static Likeness likeness(const SetReader *reader, const SheetRow *row)
 static bool is_header(const SheetRow *row, const void *context)
 {
     const HeaderSearch *search = context;
-    return likeness(search->reader, row) >= search->least;
+    return rank_of(search->reader, row) >= search->least;
 }
 
 static bool find_table(const SetReader *reader, const char *text, Sheet *sheet, Error *error)

@@ -57,7 +57,7 @@ static const char *next_box(const char *text)
 static bool joins_boxes(const char *start, const char *end)
 {
     char *gap = alloc_substring(start, (size_t)(end - start));
-    Span tokens = tokens_read(gap, DIALECT_PROSE);
+    Span tokens = tokens_read(gap, NOTATION_PROSE);
     bool joins = span_length(tokens) > 0;
     for (const Token *token = tokens.at; token < tokens.end; token++)
         joins &= token->kind == TOKEN_COMMA || token->kind == TOKEN_AND;
@@ -247,7 +247,7 @@ static bool find(const char *response, Text *answer, bool implied_will_do)
     Text boxed = {0};
     bool is_boxed = find_boxed(text, &boxed);
     /* A box may hold the whole sentence, as in \boxed{The answer is 10}. */
-    Span tokens = tokens_read(is_boxed ? text_string(&boxed) : text, DIALECT_PROSE);
+    Span tokens = tokens_read(is_boxed ? text_string(&boxed) : text, NOTATION_PROSE);
     bool found = find_announced(tokens, answer);
     if (!found && is_boxed)
         text_add(answer, text_string(&boxed));

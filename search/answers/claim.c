@@ -13,7 +13,7 @@ static const double CALCULATOR_ERROR = 1e-12;
 static Number value_of(Pool *pool, Span span, bool percent_plain)
 {
     return expression_value(pool, span,
-                            (Reading){.percent_plain = percent_plain, .cautious = true});
+                            (Convention){.percent_plain = percent_plain, .cautious = true});
 }
 
 Claim claim_of(Pool *pool, Span left, Span right)

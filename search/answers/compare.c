@@ -39,8 +39,10 @@ static bool same_value(Part a, Part b, bool percent_plain)
     bool same = true;
     for (int sample = 0; same && sample < (varies ? EXPRESSION_SAMPLES : 1); sample++) {
         Pool pool = {0};
-        Number x = expression_value(&pool, a.span, (Reading){sample, a.sign, percent_plain, false});
-        Number y = expression_value(&pool, b.span, (Reading){sample, b.sign, percent_plain, false});
+        Number x =
+            expression_value(&pool, a.span, (Convention){sample, a.sign, percent_plain, false});
+        Number y =
+            expression_value(&pool, b.span, (Convention){sample, b.sign, percent_plain, false});
         same = number_equal(x, y) || is_rounding(&pool, a.span, x, b.span, y) ||
                is_rounding(&pool, b.span, y, a.span, x);
         pool_free(&pool);
@@ -78,9 +80,9 @@ static Number imbalance(Pool *pool, Part equation, int sample)
 {
     Span span = equation.span;
     const Token *equals = span_find(span, TOKEN_EQUALS);
-    Reading reading = {.sample = sample, .sign = equation.sign};
-    return number_subtract(pool, expression_value(pool, (Span){span.at, equals}, reading),
-                           expression_value(pool, (Span){equals + 1, span.end}, reading));
+    Convention convention = {.sample = sample, .sign = equation.sign};
+    return number_subtract(pool, expression_value(pool, (Span){span.at, equals}, convention),
+                           expression_value(pool, (Span){equals + 1, span.end}, convention));
 }
 
 bool same_equation(Part a, Part b)

@@ -195,7 +195,7 @@ static Span without_full_stop(Span span)
  */
 static bool same_as_words(const char *a, const char *b, bool *settled)
 {
-    Span x = tokens_read(a, DIALECT_PROSE), y = tokens_read(b, DIALECT_PROSE);
+    Span x = tokens_read(a, NOTATION_PROSE), y = tokens_read(b, NOTATION_PROSE);
     const Token *first = lone_token(without_full_stop(x)),
                 *second = lone_token(without_full_stop(y));
     bool same = first && second ? same_word(first, second)
@@ -210,7 +210,7 @@ static bool same_as_words(const char *a, const char *b, bool *settled)
 
 static bool same_as_formulas(const char *a, const char *b)
 {
-    Span x = tokens_read(a, DIALECT_FORMULA), y = tokens_read(b, DIALECT_FORMULA);
+    Span x = tokens_read(a, NOTATION_FORMULA), y = tokens_read(b, NOTATION_FORMULA);
     bool same =
         (span_length(x) > 0 && span_same(x, y)) || same_answer((Part){x, 0}, (Part){y, 0}, 0);
     tokens_free(x);

@@ -114,7 +114,7 @@ EquationsVerdict equations_check(const char *text, Text *reason)
     free(narrow);
     if (!source)
         return EQUATIONS_NONE;
-    Span tokens = tokens_read(source, DIALECT_PROSE);
+    Span tokens = tokens_read(source, NOTATION_PROSE);
     EquationsVerdict verdict = leaves_decimals(tokens) ? EQUATIONS_NONE : check_all(tokens, reason);
     tokens_free(tokens);
     free(source);

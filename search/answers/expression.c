@@ -17,7 +17,7 @@
 typedef struct {
     Pool *pool;
     Span rest;
-    Reading reading;
+    Convention convention;
     int depth;
     bool in_angle; /* inside a function, where a degree sign counts */
     bool failed;
@@ -57,7 +57,7 @@ static Number whole(Reader *reader, long value)
 static Number sample_value(Reader *reader, uint64_t name)
 {
     static const long SCALES[EXPRESSION_SAMPLES] = {1, 3, -7, 29};
-    int sample = reader->reading.sample;
+    int sample = reader->convention.sample;
     long numerator = 2003 + (long)(hash_mix(name, (uint64_t)sample) % 8009);
     return number_ratio(reader->pool, SCALES[sample] * numerator, 10007);
 }
@@ -229,7 +229,7 @@ static Number read_power(Reader *reader)
         value = number_power(pool, value, whole(reader, token->detail));
     while ((token = take(reader, TOKEN_SCALE)))
         value = number_multiply(pool, value, number_digits(pool, "1", token->detail));
-    if (take(reader, TOKEN_PERCENT) && !reader->reading.percent_plain)
+    if (take(reader, TOKEN_PERCENT) && !reader->convention.percent_plain)
         value = number_divide(pool, value, whole(reader, 100));
     if (take(reader, TOKEN_DEGREE) && reader->in_angle)
         value = number_multiply(pool, value, number_inexact(M_PI / 180));
@@ -250,7 +250,7 @@ static Number read_signed(Reader *reader)
     while (at_sign(reader)) {
         const Token *token = reader->rest.at++;
         if (token->kind == TOKEN_PLUS_MINUS)
-            sign *= token->detail * reader->reading.sign;
+            sign *= token->detail * reader->convention.sign;
         else if (token->kind == TOKEN_MINUS)
             sign = -sign;
     }
@@ -275,7 +275,7 @@ static Number read_product(Reader *reader)
         bool divides = take(reader, TOKEN_DIVIDE), bare = !divides && !take(reader, TOKEN_TIMES);
         if (bare && !at_bare_factor(reader))
             return value;
-        if (reader->reading.cautious && divided && (divides || bare))
+        if (reader->convention.cautious && divided && (divides || bare))
             return give_up(reader);
         value =
             (divides ? number_divide : number_multiply)(reader->pool, value, read_signed(reader));
@@ -294,9 +294,9 @@ static Number read_sum(Reader *reader)
 
 /* NOLINTEND(misc-no-recursion) */
 
-Number expression_value(Pool *pool, Span span, Reading reading)
+Number expression_value(Pool *pool, Span span, Convention convention)
 {
-    Reader reader = {.pool = pool, .rest = span, .reading = reading};
+    Reader reader = {.pool = pool, .rest = span, .convention = convention};
     Number value = read_sum(&reader);
     return reader.failed || span_length(reader.rest) > 0 ? number_undefined() : value;
 }

@@ -12,7 +12,7 @@ typedef struct {
     int sign;           /* what a plus-minus is; with 0 it has no value */
     bool percent_plain; /* 20% is 20, not 0.2 */
     bool cautious;      /* what people read in two ways, such as 6/2(1+2) or 1/2/3, has no value */
-} Reading;
+} Convention;
 
 /* Undefined unless the whole span is one expression. `i` and `e` are the constants. */
-Number expression_value(Pool *pool, Span span, Reading reading);
+Number expression_value(Pool *pool, Span span, Convention convention);

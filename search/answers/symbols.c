@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#define TOKEN(spellings, kind, detail)              \
-    {                                               \
-        spellings, TOKEN_##kind, detail, ROLE_TOKEN \
+#define TOKEN(spellings, kind, detail)                 \
+    {                                                  \
+        spellings, TOKEN_##kind, detail, DRESSING_NONE \
     }
-#define DRESSING(spellings, role)              \
-    {                                          \
-        spellings, TOKEN_OTHER, 0, ROLE_##role \
+#define DRESSING(spellings, dressing)                  \
+    {                                                  \
+        spellings, TOKEN_OTHER, 0, DRESSING_##dressing \
     }
 
 static const Symbol SYMBOLS[] = {
@@ -87,7 +87,7 @@ static const Symbol SYMBOLS[] = {
           STOP, 0),
     TOKEN("... != == =/=", OTHER, 0),
 
-    DRESSING("\\left \\right \\big \\Big \\bigl \\bigr \\displaystyle \\! \\( \\) ** `", NOTHING),
+    DRESSING("\\left \\right \\big \\Big \\bigl \\bigr \\displaystyle \\! \\( \\) ** `", LOOKS),
     DRESSING("\\, \\; \\: ~ \\quad \\qquad \u00A0 \u2009 \u202F", SPACE),
     DRESSING("$ \\$ € £ ¥ ₹", CURRENCY),
     DRESSING("\\text{ \\textbf{ \\textit{ \\textrm{ \\mbox{ \\mathrm{ \\mathbf{ \\operatorname{ "

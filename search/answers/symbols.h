@@ -3,14 +3,20 @@
 
 #include "search/answers/token.h"
 
-/* What a spelling does if it makes no token. */
-typedef enum { ROLE_TOKEN, ROLE_NOTHING, ROLE_SPACE, ROLE_CURRENCY, ROLE_TEXT } Role;
+/* What a spelling does if it makes no token: nothing, for one that changes only the looks. */
+typedef enum {
+    DRESSING_NONE,
+    DRESSING_LOOKS,
+    DRESSING_SPACE,
+    DRESSING_CURRENCY,
+    DRESSING_TEXT
+} Dressing;
 
 typedef struct {
     const char *spellings; /* with spaces between */
     TokenKind kind;
     int detail;
-    Role role;
+    Dressing dressing;
 } Symbol;
 
 /* The symbol with the longest spelling that `source` starts with, or NULL. A spelling that ends in

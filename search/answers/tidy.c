@@ -110,7 +110,7 @@ static Span without_unit(Span value)
 bool tidy_add_formula(Text *answer, const char *formula, size_t length)
 {
     char *source = alloc_substring(formula, length);
-    Span tokens = tokens_read(source, DIALECT_FORMULA);
+    Span tokens = tokens_read(source, NOTATION_FORMULA);
     bool found = tidy_add(answer, starts_with_choice(tokens) ? (Span){tokens.at + 1, tokens.at + 2}
                                                              : without_unit(tidy_result(tokens)));
     tokens_free(tokens);

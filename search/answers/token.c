@@ -11,7 +11,7 @@ enum { LONGEST_PRODUCT = 3 }; /* more letters than this are a word */
 
 typedef struct {
     const char *at;
-    Dialect dialect;
+    Notation notation;
     VEC(Token) tokens;
     VEC(bool) braces; /* those still open: whether each is dressing, such as \text{ */
     long brackets;    /* how many are open, braces aside */
@@ -47,7 +47,7 @@ static bool at_bare_argument(const Lexer *lexer)
 
 static bool read_numeral(Lexer *lexer)
 {
-    bool commas = lexer->dialect == DIALECT_PROSE || lexer->brackets <= 0;
+    bool commas = lexer->notation == NOTATION_PROSE || lexer->brackets <= 0;
     size_t length = numeral_length(lexer->at, commas);
     if (length > 0)
         emit(lexer, TOKEN_NUMBER, 0, is_digit(*lexer->at) && at_bare_argument(lexer) ? 1 : length);
@@ -78,7 +78,7 @@ static void read_symbol_token(Lexer *lexer, const Symbol *symbol, size_t length)
         return;
     }
     bool is_layout = symbol->kind == TOKEN_NEWLINE || symbol->kind == TOKEN_STOP;
-    if (is_layout && lexer->dialect == DIALECT_FORMULA) {
+    if (is_layout && lexer->notation == NOTATION_FORMULA) {
         lexer->at += length;
         lexer->spaced = true;
     } else {
@@ -92,14 +92,14 @@ static bool read_symbol(Lexer *lexer)
     const Symbol *symbol = symbol_at(lexer->at, &length);
     if (!symbol)
         return false;
-    if (symbol->role == ROLE_TOKEN) {
+    if (symbol->dressing == DRESSING_NONE) {
         read_symbol_token(lexer, symbol, length);
         return true;
     }
-    if (symbol->role == ROLE_TEXT)
+    if (symbol->dressing == DRESSING_TEXT)
         VEC_PUSH(&lexer->braces, true);
-    lexer->spaced |= symbol->role == ROLE_SPACE;
-    lexer->priced |= symbol->role == ROLE_CURRENCY;
+    lexer->spaced |= symbol->dressing == DRESSING_SPACE;
+    lexer->priced |= symbol->dressing == DRESSING_CURRENCY;
     lexer->at += length;
     return true;
 }
@@ -141,7 +141,7 @@ static bool is_word(const Lexer *lexer, size_t length)
     bool after_value = token_ends_operand(behind(lexer, 1));
     bool stands_apart = in_text(lexer) || (lexer->spaced && behind(lexer, 1)->kind == TOKEN_NUMBER);
     if (length == 1) {
-        bool is_article = lexer->dialect == DIALECT_PROSE && *lexer->at == 'a' && lexer->spaced &&
+        bool is_article = lexer->notation == NOTATION_PROSE && *lexer->at == 'a' && lexer->spaced &&
                           lexer->at[1] == ' ' && word_length(lexer->at + 2) > 2;
         return is_article || (after_value && stands_apart && unit_named(&word));
     }
@@ -149,7 +149,7 @@ static bool is_word(const Lexer *lexer, size_t length)
         return true;
     if (after_value && !lexer->spaced)
         return token_among(&word, "st nd rd th");
-    return lexer->dialect == DIALECT_PROSE || behind(lexer, 1)->kind == TOKEN_WORD ||
+    return lexer->notation == NOTATION_PROSE || behind(lexer, 1)->kind == TOKEN_WORD ||
            (stands_apart && length == LONGEST_PRODUCT);
 }
 
@@ -175,9 +175,9 @@ static void read_other(Lexer *lexer)
     emit(lexer, TOKEN_OTHER, 0, (size_t)(end - lexer->at));
 }
 
-Span tokens_read(const char *source, Dialect dialect)
+Span tokens_read(const char *source, Notation notation)
 {
-    Lexer lexer = {.at = source, .dialect = dialect};
+    Lexer lexer = {.at = source, .notation = notation};
     emit(&lexer, TOKEN_EDGE, 0, 0);
     while (*lexer.at)
         if (!read_space(&lexer) && !read_numeral(&lexer) && !read_double_star(&lexer) &&

@@ -74,10 +74,10 @@ typedef struct {
 } Span;
 
 /* In a formula "xy" is a product and "(1,200)" a pair; in prose they are a word and a number. */
-typedef enum { DIALECT_FORMULA, DIALECT_PROSE } Dialect;
+typedef enum { NOTATION_FORMULA, NOTATION_PROSE } Notation;
 
 /* Release the result with tokens_free(). */
-Span tokens_read(const char *source, Dialect dialect);
+Span tokens_read(const char *source, Notation notation);
 void tokens_free(Span tokens);
 
 /* Whether the token is spelt as one of `words`, which are in lower case with spaces between. */

@@ -182,7 +182,7 @@ static void report_next(Audit *audit)
     Finding *finding = &audit->findings[audit->reported++];
     if (!finding->trace)
         return;
-    tally_add(&audit->status.tally, finding);
+    totals_add(&audit->status.totals, finding);
     audit->setup.report(audit->setup.context, finding);
     finding_free(finding);
 }

@@ -32,7 +32,7 @@ typedef struct {
 typedef enum { HALT_NONE, HALT_TOKENS, HALT_FAULT, HALT_ASKED } Halt;
 
 typedef struct {
-    Tally tally; /* of the traces reported */
+    Totals totals; /* of the traces reported */
     size_t finished;
     int64_t calls, prompt_tokens, completion_tokens; /* paid for in this run */
     int64_t recalled;                                /* replies from the archive */

@@ -64,20 +64,20 @@ static void count(Ratio *ratio, bool hit)
     ratio->hits += hit;
 }
 
-void tally_add(Tally *tally, const Finding *finding)
+void totals_add(Totals *totals, const Finding *finding)
 {
     int found = finding->first_error, label = finding->trace->first_error;
-    tally->traces++;
-    tally->flagged += found >= 0;
-    tally->clean += found == TRACE_CLEAN;
-    tally->unknown += found == FINDING_UNKNOWN;
-    tally->steps += (int64_t)finding->reached;
+    totals->traces++;
+    totals->flagged += found >= 0;
+    totals->clean += found == TRACE_CLEAN;
+    totals->unknown += found == FINDING_UNKNOWN;
+    totals->steps += (int64_t)finding->reached;
     VEC_EACH(remark, &finding->remarks)
-        tally->failures += remark->failure;
+        totals->failures += remark->failure;
     if (finding->trace->gold)
-        count(&tally->answers, finding->correct);
+        count(&totals->answers, finding->correct);
     if (label != TRACE_UNLABELLED)
-        count(label == TRACE_CLEAN ? &tally->cleared : &tally->located, found == label);
+        count(label == TRACE_CLEAN ? &totals->cleared : &totals->located, found == label);
 }
 
 double ratio_value(Ratio ratio)
@@ -85,8 +85,8 @@ double ratio_value(Ratio ratio)
     return ratio.count ? (double)ratio.hits / (double)ratio.count : NAN;
 }
 
-double tally_f1(const Tally *tally)
+double totals_f1(const Totals *totals)
 {
-    double located = ratio_value(tally->located), cleared = ratio_value(tally->cleared);
+    double located = ratio_value(totals->located), cleared = ratio_value(totals->cleared);
     return located + cleared == 0 ? 0 : 2 * located * cleared / (located + cleared);
 }

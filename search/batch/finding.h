@@ -33,18 +33,18 @@ typedef struct {
     int64_t hits, count;
 } Ratio;
 
-/* All zeros is a tally of nothing. */
+/* Of many findings. All zeros is those of none. */
 typedef struct {
     int64_t traces, flagged, clean, unknown;
     int64_t steps, failures; /* the steps reached, and the scores that could not be had */
     Ratio answers;           /* right, of those with a gold */
     /* Against the file's labels: first errors found exactly, and clean traces left alone. */
     Ratio located, cleared;
-} Tally;
+} Totals;
 
-void tally_add(Tally *tally, const Finding *finding);
+void totals_add(Totals *totals, const Finding *finding);
 
 /* Both are NAN where there is nothing to go by. ProcessBench's F1 is the harmonic mean of the two
  * accuracies. */
 double ratio_value(Ratio ratio);
-double tally_f1(const Tally *tally);
+double totals_f1(const Totals *totals);

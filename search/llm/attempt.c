@@ -81,7 +81,7 @@ static void begin_attempt(Transfer *transfer)
     Fault fault = reach_local_server(transfer);
     transfer->checking_health = transfer->launch != transfer->endpoint->loaded_launch;
 
-    const Question *question = transfer->question;
+    const MeetingQuestion *question = transfer->question;
     if (fault.kind)
         transfer_suffer(transfer, fault);
     else if (transfer->checking_health)
@@ -112,7 +112,7 @@ static void conclude_health(Transfer *transfer, const HttpResult *result)
 static void conclude_question(Transfer *transfer, const HttpResult *result)
 {
     Endpoint *endpoint = transfer->endpoint;
-    const Question *question = transfer->question;
+    const MeetingQuestion *question = transfer->question;
     Fault fault = result->code == CURLE_OK || question->optional
                       ? question->hear(endpoint, result, text_string(&transfer->exchange.received))
                       : fault_of_break(transfer, result);

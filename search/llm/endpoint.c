@@ -278,9 +278,9 @@ void endpoint_redact(const Endpoint *endpoint, Text *text, const char *sent, siz
     text_truncate(text, utf8_prefix(text_string(text), end));
 }
 
-Quote endpoint_quote(const Endpoint *endpoint, const char *sent)
+Excerpt endpoint_quote(const Endpoint *endpoint, const char *sent)
 {
-    Quote quote;
+    Excerpt quote;
     Text safe = {0}, line = {0};
     endpoint_redact(endpoint, &safe, sent, 4 * sizeof quote.text);
     for (const char *at = string_skip_space(text_string(&safe)); *at; at++)

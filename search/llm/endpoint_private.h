@@ -48,6 +48,6 @@ void endpoint_redact(const Endpoint *endpoint, Text *text, const char *sent, siz
 /* The same on one line, short enough for a message. */
 typedef struct {
     char text[144];
-} Quote;
+} Excerpt;
 
-Quote endpoint_quote(const Endpoint *endpoint, const char *sent);
+Excerpt endpoint_quote(const Endpoint *endpoint, const char *sent);

@@ -90,7 +90,7 @@ typedef struct {
 
 static Fault blame(const Case *c, FaultKind kind, const char *cause, const char *remedy)
 {
-    Quote quote = endpoint_quote(c->endpoint, text_string(&c->complaint.message));
+    Excerpt quote = endpoint_quote(c->endpoint, text_string(&c->complaint.message));
     Text status = {0};
     if (c->status != 200)
         text_addf(&status, "HTTP %d%s", c->status, *quote.text ? ": " : "");

@@ -159,16 +159,16 @@ static Fault hear_running(Endpoint *endpoint, const HttpResult *result, const ch
     return (Fault){0};
 }
 
-static const Question questions[] = {
+static const MeetingQuestion questions[] = {
     {"/models", .hear = hear_models},
     {"/props", .from_root = true, .optional = true, may_be_llama, hear_properties},
     {"/api/ps", .from_root = true, .optional = true, may_be_ollama, hear_running},
 };
 
-const Question *meeting_next(const Endpoint *endpoint, const Question *previous)
+const MeetingQuestion *meeting_next(const Endpoint *endpoint, const MeetingQuestion *previous)
 {
-    const Question *end = questions + COUNT_OF(questions);
-    for (const Question *next = previous ? previous + 1 : questions; next < end; next++)
+    const MeetingQuestion *end = questions + COUNT_OF(questions);
+    for (const MeetingQuestion *next = previous ? previous + 1 : questions; next < end; next++)
         if (!next->applies || next->applies(endpoint))
             return next;
     return NULL;

@@ -10,7 +10,7 @@ typedef struct {
     bool optional;  /* silence or a broken connection is no reason to give up */
     bool (*applies)(const Endpoint *endpoint);
     Fault (*hear)(Endpoint *endpoint, const HttpResult *result, const char *body);
-} Question;
+} MeetingQuestion;
 
 /* The question to ask after `previous`, or first if that is NULL; NULL when none is left. */
-const Question *meeting_next(const Endpoint *endpoint, const Question *previous);
+const MeetingQuestion *meeting_next(const Endpoint *endpoint, const MeetingQuestion *previous);

@@ -19,7 +19,7 @@ struct Transfer {
     ClientLimits limits;
     ChatListener listener;
     void *context;
-    const Question *question; /* the one that a meeting has reached; NULL for a chat */
+    const MeetingQuestion *question; /* the one that a meeting has reached; NULL for a chat */
     ChatRequest request;
 
     TransferState state;

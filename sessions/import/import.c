@@ -58,7 +58,7 @@ static const Format formats[] = {
 
 static const Format named_format = {"traces", read_plain_trace};
 
-static const char *const field_names[FIELD_COUNT + 1] = {
+static const char *const field_names[INTAKE_FIELDS + 1] = {
     "id", "problem", "steps", "response", "gold", "answer", "label",
 };
 
@@ -72,7 +72,7 @@ static bool has_marks(const Format *format, const cJSON *row)
 
 static const Format *detect(const Intake *intake)
 {
-    if (intake->names[FIELD_STEPS] || intake->names[FIELD_RESPONSE])
+    if (intake->names[INTAKE_STEPS] || intake->names[INTAKE_RESPONSE])
         return &named_format;
     for (const Format *format = formats; format < formats + COUNT_OF(formats); format++)
         if (has_marks(format, intake->row) && (!format->fits || format->fits(intake->row)))
@@ -122,9 +122,9 @@ static bool explain_unknown(const Intake *intake, const Format *first, Error *er
 /* A name that the first row lacks was mistyped. Later rows may do without all but the solution. */
 static bool check_named_fields(const Intake *intake, Error *error)
 {
-    for (Field field = 0; field < FIELD_COUNT; field++) {
+    for (IntakeField field = 0; field < INTAKE_FIELDS; field++) {
         const char *name = intake->names[field];
-        bool needed = !intake->position || field == FIELD_STEPS || field == FIELD_RESPONSE;
+        bool needed = !intake->position || field == INTAKE_STEPS || field == INTAKE_RESPONSE;
         if (name && needed && !value_at(intake->row, name))
             return fail(error, "expected the field `%s` that --fields names", name);
     }

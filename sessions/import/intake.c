@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-const cJSON *intake_field(const Intake *intake, Field field, const char *const *usual)
+const cJSON *intake_field(const Intake *intake, IntakeField field, const char *const *usual)
 {
     return value_first(intake->row, intake->names[field] ? NAMES(intake->names[field]) : usual);
 }
@@ -56,8 +56,8 @@ const char *intake_gold(Intake *intake, const cJSON *value)
 
 static char *find_problem(const Intake *intake)
 {
-    if (intake->names[FIELD_PROBLEM])
-        return value_text(value_at(intake->row, intake->names[FIELD_PROBLEM]));
+    if (intake->names[INTAKE_PROBLEM])
+        return value_text(value_at(intake->row, intake->names[INTAKE_PROBLEM]));
     Problem problem = {0};
     problem_from_row(intake->row, &problem);
     text_trim(&problem.text);
@@ -70,11 +70,11 @@ static void read_heading(Intake *intake, Draft *draft)
 {
     const char *const *golds = NAMES("gold", "gold_answer", "target", "ground_truth_answer",
                                      "expected_answer", "ground_truth", "answer", "gt");
-    const char *id_name = intake->names[FIELD_ID];
+    const char *id_name = intake->names[INTAKE_ID];
     char *id = id_name ? value_text(value_at(intake->row, id_name)) : value_id(intake->row);
     draft->row_id = intake_keep(intake, id ? id : string_format("%zu", intake->position));
     draft->item.problem = intake_keep(intake, find_problem(intake));
-    draft->item.gold = intake_gold(intake, intake_field(intake, FIELD_GOLD, golds));
+    draft->item.gold = intake_gold(intake, intake_field(intake, INTAKE_GOLD, golds));
 }
 
 Draft *intake_begin(Intake *intake, const char *name)

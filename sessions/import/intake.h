@@ -26,19 +26,19 @@ typedef struct Draft {
 
 /* What --fields can name. */
 typedef enum {
-    FIELD_ID,
-    FIELD_PROBLEM,
-    FIELD_STEPS,
-    FIELD_RESPONSE,
-    FIELD_GOLD,
-    FIELD_ANSWER,
-    FIELD_LABEL,
-    FIELD_COUNT
-} Field;
+    INTAKE_ID,
+    INTAKE_PROBLEM,
+    INTAKE_STEPS,
+    INTAKE_RESPONSE,
+    INTAKE_GOLD,
+    INTAKE_ANSWER,
+    INTAKE_LABEL,
+    INTAKE_FIELDS
+} IntakeField;
 
 typedef struct {
     const char *path;
-    const char *names[FIELD_COUNT]; /* from --fields, or NULL */
+    const char *names[INTAKE_FIELDS]; /* from --fields, or NULL */
     Arena strings;
     Rows rows;
     VEC(Draft *) drafts;
@@ -57,7 +57,7 @@ struct Import {
 };
 
 /* The row's value for a field: under the name from --fields, or else the first of `usual`. */
-const cJSON *intake_field(const Intake *intake, Field field, const char *const *usual);
+const cJSON *intake_field(const Intake *intake, IntakeField field, const char *const *usual);
 
 /* Makes a string last as long as the intake, and frees the original. NULL gives NULL. */
 const char *intake_keep(Intake *intake, char *string);

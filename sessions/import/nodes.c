@@ -128,7 +128,7 @@ bool read_node_list(Intake *intake, Error *error)
 {
     const cJSON *nodes = value_at(intake->row, "nodes");
     Draft *draft = intake_begin_tree(intake);
-    draft->item.gold = intake_gold(intake, intake_field(intake, FIELD_GOLD, NAMES("gold")));
+    draft->item.gold = intake_gold(intake, intake_field(intake, INTAKE_GOLD, NAMES("gold")));
     Linker linker = {0};
     bool ok = true;
     for (const cJSON *node = nodes->child; ok && node; node = node->next)
@@ -152,7 +152,7 @@ bool read_node_rows(Intake *intake, Error *error)
                     "expected {\"id\", \"parent\", \"text\"} or {\"problem\", \"response\"}");
     Draft *draft = intake_begin_tree(intake);
     draft->item.id = draft->row_id = "0";
-    draft->item.gold = intake_gold(intake, intake_field(intake, FIELD_GOLD, NAMES("gold")));
+    draft->item.gold = intake_gold(intake, intake_field(intake, INTAKE_GOLD, NAMES("gold")));
     Linker linker = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < intake->rows.count; i++) {

@@ -43,7 +43,7 @@ bool has_step_label(const cJSON *row)
 
 bool read_processbench(Intake *intake, Error *error)
 {
-    const cJSON *label = intake_field(intake, FIELD_LABEL, NAMES("label"));
+    const cJSON *label = intake_field(intake, INTAKE_LABEL, NAMES("label"));
     Draft *draft =
         add_solution(intake, NULL, value_at(intake->row, "steps"), answer_extract, error);
     return draft && (!label || draft_label(draft, label, 0, error));
@@ -56,7 +56,7 @@ bool read_bigbench_mistake(Intake *intake, Error *error)
     Draft *draft = add_solution(intake, NULL, value_at(row, "steps"), answer_declared, error);
     if (!draft)
         return false;
-    draft->item.gold = intake_gold(intake, intake_field(intake, FIELD_GOLD, NAMES("target")));
+    draft->item.gold = intake_gold(intake, intake_field(intake, INTAKE_GOLD, NAMES("target")));
     set_answer(last_step(draft), value_text(value_at(row, "answer")));
     if (!label)
         draft_label_clean(draft);
@@ -179,12 +179,13 @@ bool has_response(const cJSON *row)
 
 bool read_plain_trace(Intake *intake, Error *error)
 {
-    const cJSON *steps = intake_field(intake, FIELD_STEPS, step_names);
-    const cJSON *response = intake_field(intake, FIELD_RESPONSE, response_names);
+    const cJSON *steps = intake_field(intake, INTAKE_STEPS, step_names);
+    const cJSON *response = intake_field(intake, INTAKE_RESPONSE, response_names);
     const cJSON *reasoning = value_first(intake->row, reasoning_names);
-    if (intake->names[FIELD_RESPONSE] && !intake->names[FIELD_STEPS])
+    if (intake->names[INTAKE_RESPONSE] && !intake->names[INTAKE_STEPS])
         steps = NULL;
-    else if (!response && !intake->names[FIELD_STEPS] && is_worked(value_at(intake->row, "output")))
+    else if (!response && !intake->names[INTAKE_STEPS] &&
+             is_worked(value_at(intake->row, "output")))
         response = value_at(intake->row, "output");
     if (cJSON_IsArray(value_head(steps)))
         return add_samples(intake, steps, NULL, error);
@@ -195,8 +196,8 @@ bool read_plain_trace(Intake *intake, Error *error)
     if (!draft_add_steps(draft, steps ? steps : reasoning, error) ||
         !draft_add_steps(draft, steps ? NULL : response, error))
         return false;
-    const cJSON *answer = intake_field(intake, FIELD_ANSWER, NAMES("model_answer", "prediction"));
-    const cJSON *label = intake_field(intake, FIELD_LABEL, NAMES("first_error"));
+    const cJSON *answer = intake_field(intake, INTAKE_ANSWER, NAMES("model_answer", "prediction"));
+    const cJSON *label = intake_field(intake, INTAKE_LABEL, NAMES("first_error"));
     set_answer(draft_end(draft, answer_extract), value_text(answer));
     return !label || draft_label(draft, label, 0, error);
 }

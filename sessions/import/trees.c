@@ -61,7 +61,8 @@ bool read_openr(Intake *intake, Error *error)
 {
     const cJSON *root = value_at(intake->row, "reasoning_steps");
     Draft *draft = intake_begin_tree(intake);
-    draft->item.gold = intake_gold(intake, intake_field(intake, FIELD_GOLD, NAMES("final_answer")));
+    draft->item.gold =
+        intake_gold(intake, intake_field(intake, INTAKE_GOLD, NAMES("final_answer")));
 
     VEC(const cJSON *) nodes = {0}; /* by graft id */
     VEC_PUSH(&nodes, root);

@@ -62,22 +62,22 @@ static void add_ratio(cJSON *json, const char *whole, const char *hits, const ch
 
 cJSON *audit_summary_json(const AuditSetup *setup, const AuditStatus *status, double seconds)
 {
-    const Tally *tally = &status->tally;
+    const Totals *totals = &status->totals;
     cJSON *whole = cJSON_CreateObject(), *json = cJSON_AddObjectToObject(whole, "summary");
-    json_add_integer(json, "traces", tally->traces);
-    json_add_integer(json, "steps", tally->steps);
+    json_add_integer(json, "traces", totals->traces);
+    json_add_integer(json, "steps", totals->steps);
     if (setup->dry_run) {
         cJSON_AddTrueToObject(json, "dry_run");
     } else {
-        json_add_integer(json, "flagged", tally->flagged);
-        json_add_integer(json, "clean", tally->clean);
-        json_add_integer(json, "unknown", tally->unknown);
-        json_add_integer(json, "errors", tally->failures);
-        add_ratio(json, "graded", "correct", "accuracy", tally->answers);
-        add_ratio(json, "labelled_wrong", "located", "error_accuracy", tally->located);
-        add_ratio(json, "labelled_clean", "cleared", "clean_accuracy", tally->cleared);
-        cJSON_AddNumberToObject(json, "f1", tally_f1(tally));
-        json_add_integer(json, "left", (int64_t)setup->count - tally->traces);
+        json_add_integer(json, "flagged", totals->flagged);
+        json_add_integer(json, "clean", totals->clean);
+        json_add_integer(json, "unknown", totals->unknown);
+        json_add_integer(json, "errors", totals->failures);
+        add_ratio(json, "graded", "correct", "accuracy", totals->answers);
+        add_ratio(json, "labelled_wrong", "located", "error_accuracy", totals->located);
+        add_ratio(json, "labelled_clean", "cleared", "clean_accuracy", totals->cleared);
+        cJSON_AddNumberToObject(json, "f1", totals_f1(totals));
+        json_add_integer(json, "left", (int64_t)setup->count - totals->traces);
         json_add_string(json, "stopped", halt_names[status->halt]);
         json_add_integer(json, "recalled", status->recalled);
     }
@@ -162,18 +162,18 @@ static void add_share(Page *page, const char *title, Ratio ratio, const char *wh
                   ratio.hits, ratio.count, what, 100 * ratio_value(ratio));
 }
 
-static void add_verdicts(Page *page, const Tally *tally)
+static void add_verdicts(Page *page, const Totals *totals)
 {
     page_addf(page, STYLE_PLAIN, "Found    %" PRId64 " with a wrong step, %" PRId64 " with none",
-              tally->flagged, tally->clean);
-    if (tally->unknown)
-        page_addf(page, STYLE_BAD, ", %" PRId64 " not fully scored", tally->unknown);
+              totals->flagged, totals->clean);
+    if (totals->unknown)
+        page_addf(page, STYLE_BAD, ", %" PRId64 " not fully scored", totals->unknown);
     page_end_line(page);
-    add_share(page, "Labels", tally->located, "first errors located");
-    add_share(page, tally->located.count ? "" : "Labels", tally->cleared,
+    add_share(page, "Labels", totals->located, "first errors located");
+    add_share(page, totals->located.count ? "" : "Labels", totals->cleared,
               "clean traces left alone");
-    if (!isnan(tally_f1(tally)))
-        page_addf(page, STYLE_STRONG, "%9sF1 %.1f\n", "", 100 * tally_f1(tally));
+    if (!isnan(totals_f1(totals)))
+        page_addf(page, STYLE_STRONG, "%9sF1 %.1f\n", "", 100 * totals_f1(totals));
 }
 
 static void add_cost(Page *page, const AuditSetup *setup, const AuditStatus *status, double seconds)
@@ -193,8 +193,8 @@ static void add_cost(Page *page, const AuditSetup *setup, const AuditStatus *sta
 void audit_summary_page(Page *page, const AuditSetup *setup, const AuditStatus *status,
                         double seconds)
 {
-    const Tally *tally = &status->tally;
-    page_addf(page, STYLE_PLAIN, "Traces   %" PRId64, tally->traces);
+    const Totals *totals = &status->totals;
+    page_addf(page, STYLE_PLAIN, "Traces   %" PRId64, totals->traces);
     if (status->halt)
         page_addf(page, STYLE_BAD, " of %zu", setup->count);
     for (size_t i = 0; i < setup->scorers.count; i++)
@@ -205,9 +205,9 @@ void audit_summary_page(Page *page, const AuditSetup *setup, const AuditStatus *
                   setup->scorers.at[i]->name);
     page_end_line(page);
     if (!setup->dry_run && setup->scorers.count)
-        add_verdicts(page, tally);
+        add_verdicts(page, totals);
     if (!setup->dry_run)
-        add_share(page, "Answers", tally->answers, "right");
+        add_share(page, "Answers", totals->answers, "right");
     if (setup->dry_run || status->calls || status->recalled)
         add_cost(page, setup, status, seconds);
 }
