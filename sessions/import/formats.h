@@ -17,7 +17,7 @@ bool has_worked_solution(const cJSON *row);
 /* prm800k.c: a solution with rated alternatives to its steps. */
 ReadRow read_prm800k;
 
-/* prose.c: a model's reply as it was written. */
+/* chat.c, prose.c: a model's reply as it was written. */
 ReadRow read_chat;
 bool has_messages(const cJSON *row);
 bool read_prose(Intake *intake, const char *text, Error *error);

@@ -1,4 +1,4 @@
-/* A model's reply as it was written: in a chat log, or as plain text. */
+/* A solution as plain text, perhaps with its problem before it. */
 #include "search/answers/answer.h"
 #include "search/base/utf8.h"
 #include "sessions/import/formats.h"
@@ -6,109 +6,6 @@
 
 #include <string.h>
 #include <strings.h>
-
-/* The last value of a reply that was cut off while thinking is no answer. */
-static AnswerFinder *finder_for(const char *reply)
-{
-    bool cut_off = strstr(reply, "<think") && !strstr(reply, "</think");
-    return cut_off || !*string_skip_space(reply) ? answer_declared : answer_extract;
-}
-
-static const cJSON *messages_of(const cJSON *row)
-{
-    return value_first(row, NAMES("messages", "conversations", "conversation"));
-}
-
-bool has_messages(const cJSON *row)
-{
-    return cJSON_IsArray(messages_of(row));
-}
-
-static bool is_from(const cJSON *message, const char *const *roles)
-{
-    char *role = value_text(value_first(message, NAMES("role", "from")));
-    bool found = string_index_caseless(roles, role) >= 0;
-    free(role);
-    return found;
-}
-
-/* Adds a message's content, which is a text or a list of parts. `kind` is "text" or "thinking". */
-static void add_content(Text *text, const cJSON *message, const char *kind)
-{
-    const cJSON *content = value_first(message, NAMES("content", "value"));
-    if (cJSON_IsString(content) && string_equal(kind, "text"))
-        text_add(text, content->valuestring);
-    for (const cJSON *part = value_head(content); part; part = part->next)
-        if (json_string(part, kind))
-            text_addf(text, "%s%s", text->length ? "\n\n" : "", json_string(part, kind));
-}
-
-/* Adds the steps of one message from the assistant, and says how to find its answer. */
-static AnswerFinder *add_reply(Draft *draft, const cJSON *message)
-{
-    const cJSON *apart = value_first(message, NAMES("reasoning_content", "reasoning", "thinking"));
-    Text text = {0};
-    if (cJSON_IsString(apart))
-        text_add(&text, apart->valuestring);
-    add_content(&text, message, "thinking");
-    draft_add_text(draft, text_string(&text));
-
-    text_clear(&text);
-    add_content(&text, message, "text");
-    draft_add_text(draft, text_string(&text));
-    AnswerFinder *find = finder_for(text_string(&text));
-    text_free(&text);
-    return find;
-}
-
-/* A question from the user, and all that the assistant says until the user speaks again. */
-typedef struct {
-    const cJSON *question, *first, *last;
-} Turn;
-
-static void add_turn(Intake *intake, const Turn *turn, const char *name)
-{
-    Draft *draft = intake_begin(intake, name);
-    Text question = {0};
-    add_content(&question, turn->question, "text");
-    text_trim(&question);
-    if (question.length)
-        draft->item.problem = arena_string(&intake->strings, question.data);
-    else if (!draft->item.problem)
-        draft->item.problem = NO_PROBLEM;
-    text_free(&question);
-
-    AnswerFinder *find = answer_declared;
-    for (const cJSON *message = turn->first; message != turn->last->next; message = message->next)
-        if (is_from(message, NAMES("assistant", "gpt", "model")))
-            find = add_reply(draft, message);
-    draft_end(draft, find);
-}
-
-bool read_chat(Intake *intake, Error *error)
-{
-    VEC(Turn) turns = {0};
-    const cJSON *question = NULL, *messages = messages_of(intake->row);
-    for (const cJSON *message = messages->child; message; message = message->next) {
-        if (is_from(message, NAMES("user", "human")))
-            question = message;
-        if (!is_from(message, NAMES("assistant", "gpt", "model")))
-            continue;
-        if (!turns.count || turns.at[turns.count - 1].question != question)
-            VEC_PUSH(&turns, (Turn){question, message});
-        turns.at[turns.count - 1].last = message;
-    }
-    size_t count = turns.count;
-    for (size_t i = 0; i < count; i++)
-        add_turn(intake, &turns.at[i],
-                 count > 1 ? intake_keep(intake, string_format("%zu", i)) : NULL);
-    VEC_FREE(&turns);
-
-    /* The row has one gold, and it is for the last question. */
-    for (size_t i = 1; i < count; i++)
-        intake->drafts.at[intake->drafts.count - 1 - i]->item.gold = NULL;
-    return count || fail(error, "expected a message whose `role` is `assistant`");
-}
 
 /* What follows one of the headings, as in "Question:" or "**Question:**"; NULL if none is here. */
 static const char *after_heading(const char *at, const char *const *headings)
@@ -220,7 +117,7 @@ static bool read_words(Intake *intake, const char *text, Error *error)
     if (!draft->trace.step_count)
         return fail(error, "expected a solution; to search for one, use `prism --file %s`",
                     intake->path);
-    draft_end(draft, finder_for(solution));
+    draft_end(draft, answer_finder_for(solution));
     return true;
 }
 
