@@ -3,15 +3,13 @@
 void fields_annex(cJSON *json, const State *state, NodeId id)
 {
     cJSON *passages = cJSON_AddArrayToObject(json, "passages");
-    ANNEX_EACH(event, &state->annex, EVENT_PASSAGE, id)
-    {
+    ANNEX_EACH(event, &state->annex, EVENT_PASSAGE, id) {
         cJSON *item = fields_new_item(passages);
         json_add_string(item, "source", event->name);
         json_add_string(item, "text", event->text);
     }
     cJSON *checks = cJSON_AddArrayToObject(json, "checks");
-    ANNEX_EACH(event, &state->annex, EVENT_CHECK, id)
-    {
+    ANNEX_EACH(event, &state->annex, EVENT_CHECK, id) {
         cJSON *item = fields_new_item(checks);
         json_add_string(item, "by", role_names[event->check.by]);
         json_add_integer(item, "from", event->check.from);

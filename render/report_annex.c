@@ -30,8 +30,7 @@ static void add_reached(Page *page, const Event *check)
 void report_annex(Page *page, const State *state, NodeId id, Size size)
 {
     uint32_t passages = 0, samples = 0, agreed = 0;
-    ANNEX_EACH(passage, &state->annex, EVENT_PASSAGE, id)
-    {
+    ANNEX_EACH(passage, &state->annex, EVENT_PASSAGE, id) {
         passages++;
         if (id == NODE_ROOT && size == BRIEF)
             continue;
@@ -45,8 +44,7 @@ void report_annex(Page *page, const State *state, NodeId id, Size size)
     if (id == NODE_ROOT && size == BRIEF && passages)
         page_addf(page, STYLE_DIM, "%u passage%s of evidence\n", passages, plural(passages));
 
-    ANNEX_EACH(check, &state->annex, EVENT_CHECK, id)
-    {
+    ANNEX_EACH(check, &state->annex, EVENT_CHECK, id) {
         bool sample = check->check.by != ROLE_VERIFIER;
         samples += sample;
         agreed += sample && check->check.agrees;

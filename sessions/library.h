@@ -13,8 +13,7 @@ void library_free(Library *library); /* which may be NULL */
 bool library_read(Library *library, const char *path, Error *error);
 
 /* Adds a passage as one line of text, unless it is blank or is there already. What follows the
- * first
- * ": " in `source` is its heading, and is searched with it. */
+ * first ": " in `source` is its heading, and is searched with it. */
 bool library_add(Library *library, const char *source, const char *text, Error *error);
 size_t library_count(const Library *library);
 

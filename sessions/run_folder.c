@@ -36,7 +36,7 @@ bool run_folder_exists(const char *path)
     return holds(path, PLAN_FILE);
 }
 
-/* A name that loses anything but its colons gains a hash, so that no two share their sessions. */
+/* A name that loses anything but a : or an @ gains a hash, so that no two share their sessions. */
 char *run_folder_session(const char *path, const char *variant, size_t position)
 {
     Text file = {0};

@@ -5,7 +5,7 @@
 #include "search/base/text.h"
 
 typedef struct {
-    VEC(char *) cells; /* without the spaces round them; none if all were empty */
+    VEC(char *) cells; /* without the spaces round them */
     long number;       /* from 1, as a spreadsheet shows it */
     long line;         /* of the file, on which it starts */
     char separator;

@@ -85,8 +85,7 @@ bool posing_index(const PassageList *evidence, const char *path, Library **libra
 PassageList posing_evidence(const State *state)
 {
     PassageList evidence = {0};
-    ANNEX_EACH(passage, &state->annex, EVENT_PASSAGE, NODE_ROOT)
-    {
+    ANNEX_EACH(passage, &state->annex, EVENT_PASSAGE, NODE_ROOT) {
         VEC_PUSH(&evidence, (Passage){(char *)passage->name, (char *)passage->text});
     }
     return evidence;

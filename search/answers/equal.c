@@ -191,8 +191,7 @@ static Span without_full_stop(Span span)
     return (Span){span.at, span.end - (span.end[-1].kind == TOKEN_STOP)};
 }
 
-/* Compares as prose. Sets `settled` if they are not to be tried as formulas, where "cat" is "act".
- */
+/* Compares as prose. Sets `settled` if they must not be tried as formulas: "cat" is no "act". */
 static bool same_as_words(const char *a, const char *b, bool *settled)
 {
     Span x = tokens_read(a, NOTATION_PROSE), y = tokens_read(b, NOTATION_PROSE);

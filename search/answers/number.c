@@ -54,11 +54,15 @@ static Number unless_underflowed(double complex value, bool may_be_zero)
     return value == 0 && !may_be_zero ? number_undefined() : number_inexact(value);
 }
 
+static bool is_integer(Number a)
+{
+    return a.exact && mpz_cmp_ui(mpq_denref(a.exact), 1) == 0;
+}
+
 /* Whether `a` is a whole number from 0 to `limit`. */
 static bool is_count(Number a, unsigned long limit)
 {
-    return number_is_integer(a) && mpq_sgn(a.exact) >= 0 &&
-           mpz_cmp_ui(mpq_numref(a.exact), limit) <= 0;
+    return is_integer(a) && mpq_sgn(a.exact) >= 0 && mpz_cmp_ui(mpq_numref(a.exact), limit) <= 0;
 }
 
 Number number_undefined(void)
@@ -208,11 +212,6 @@ bool number_is_defined(Number a)
     return !isnan(creal(a.near));
 }
 
-bool number_is_integer(Number a)
-{
-    return a.exact && mpz_cmp_ui(mpq_denref(a.exact), 1) == 0;
-}
-
 bool number_equal(Number a, Number b)
 {
     if (a.exact && b.exact)
@@ -228,7 +227,7 @@ bool number_within(Pool *pool, Number a, Number b, double margin)
 
 void number_print(Text *text, Number a)
 {
-    if (!number_is_integer(a)) {
+    if (!is_integer(a)) {
         text_addf(text, "%.10g", creal(a.near));
         return;
     }

@@ -38,7 +38,6 @@ Number number_factorial(Pool *pool, Number n);
 Number number_choose(Pool *pool, Number n, Number k);
 
 bool number_is_defined(Number a);
-bool number_is_integer(Number a);
 
 /* Exactly if both are exact, and otherwise to twelve digits. Undefined equals nothing. */
 bool number_equal(Number a, Number b);

@@ -274,7 +274,7 @@ void audit_end(Audit *audit)
 {
     VEC_EACH(desk, &audit->desks) {
         if (desk->transfer)
-            client_cancel(audit->client, desk->transfer);
+            client_cancel(desk->transfer);
         if (desk->stage != DESK_FREE)
             review_free(&desk->review);
         *desk = (Desk){audit};

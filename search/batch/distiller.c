@@ -100,7 +100,7 @@ static Distilling ask(Asking asking, const ChatRequest *request)
         client_poll(client, POLL_MS);
     if (asking.done)
         return asking.result;
-    client_cancel(client, transfer);
+    client_cancel(transfer);
     return DISTIL_STOPPED;
 }
 

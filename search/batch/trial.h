@@ -20,8 +20,7 @@ typedef struct {
     Cut cut;                             /* if a fallacy pruned at each hit */
     bool gave_up;
 
-    /* For the caller to take after each file. Only a session's steps are quoted with their place.
-     */
+    /* For the caller to take after each file. Only a session's quotes have their place. */
     Record record;
     QuoteList touches;
 } Showing;

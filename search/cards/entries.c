@@ -19,7 +19,8 @@ static const char *objection(const Tree *tree, const Node *node)
     return least ? least->reason : NULL;
 }
 
-Quote quote_of(const State *state, NodeId id, const char *session)
+/* A step with the reason that was given against it. It points into `state` and `session`. */
+static Quote quote_of(const State *state, NodeId id, const char *session)
 {
     const Node *node = tree_node(&state->tree, id);
     return (Quote){(char *)state_problem(state), (char *)node->text,

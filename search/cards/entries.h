@@ -4,9 +4,6 @@
 #include "search/cards/card.h"
 #include "search/core/state.h"
 
-/* A step with the reason that was given against it. It points into `state` and `session`. */
-Quote quote_of(const State *state, NodeId id, const char *session);
-
 /* An entry as a card, with its step quoted, and its id for a number. `session` is the search's
  * file, or NULL. */
 Card card_from_entry(const State *state, const Entry *entry, const char *session);

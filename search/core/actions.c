@@ -15,7 +15,7 @@ int64_t actions_openings(const Options *options)
     return action_is_on(options, ACTION_STREAM) ? options->openings : 0;
 }
 
-bool action_is_legal(const Tree *tree, NodeId parent, Action action)
+static bool is_legal(const Tree *tree, NodeId parent, Action action)
 {
     Action after = tree_node(tree, parent)->action;
     switch (action) {
@@ -43,7 +43,7 @@ static bool fits(const State *state, NodeId parent, Action action)
 
 int64_t action_count(const State *state, NodeId parent, Action action)
 {
-    if (!action_is_on(&state->options, action) || !action_is_legal(&state->tree, parent, action) ||
+    if (!action_is_on(&state->options, action) || !is_legal(&state->tree, parent, action) ||
         !fits(state, parent, action))
         return 0;
     return action == ACTION_STEP || action == ACTION_ASK ? state->options.branch : 1;

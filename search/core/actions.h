@@ -9,8 +9,6 @@ bool actions_need_names(const Options *options); /* not step alone, or stream al
 /* The option of that name, which holds only where solutions are streamed. */
 int64_t actions_openings(const Options *options);
 
-bool action_is_legal(const Tree *tree, NodeId parent, Action action);
-
 /* How many times an expansion of `parent` takes an action: 0 if it is off or not legal there. */
 int64_t action_count(const State *state, NodeId parent, Action action);
 

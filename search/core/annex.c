@@ -2,8 +2,7 @@
 
 const Event *annex_verdict(const Annex *annex, NodeId id)
 {
-    ANNEX_EACH(check, annex, EVENT_CHECK, id)
-    {
+    ANNEX_EACH(check, annex, EVENT_CHECK, id) {
         if (check->check.by == ROLE_VERIFIER)
             return check;
     }

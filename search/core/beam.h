@@ -1,5 +1,4 @@
-/* Selection for a beam search, as in Tree of Thoughts: each step is expanded once, depth by depth.
- */
+/* Beam search, as in Tree of Thoughts: each step is expanded once, depth by depth. */
 #pragma once
 
 #include "search/core/state.h"

@@ -1,5 +1,4 @@
-/* What retrieval needs of a body of text. One thread at a time asks, and a call may take a while.
- */
+/* What retrieval needs of a body of text. One thread at a time asks; a call may be slow. */
 #pragma once
 
 #include "search/base/alloc.h"

@@ -18,6 +18,24 @@ size_t steps_add_numbered(Text *text, const Tree *tree, NodeId id)
     return count;
 }
 
+void domain_add_prompt(Text *prompt, const Domain *domain, const State *state, TemplateId template,
+                       NodeId last, const Blank *others)
+{
+    Text problem = {0}, steps = {0};
+    VEC(Blank) blanks = {0};
+    domain->describe(state_problem(state), &problem);
+    steps_add_numbered(&steps, &state->tree, last);
+    VEC_PUSH(&blanks, (Blank){"problem", text_string(&problem)});
+    VEC_PUSH(&blanks, (Blank){"steps", text_string(&steps)});
+    for (; others && others->name; others++)
+        VEC_PUSH(&blanks, *others);
+    VEC_PUSH(&blanks, (Blank){NULL, NULL});
+    template_fill(prompt, state_template(state, template), blanks.at);
+    VEC_FREE(&blanks);
+    text_free(&problem);
+    text_free(&steps);
+}
+
 double patterns_logit(const State *state, const Patterns *patterns)
 {
     double logit = 0;

@@ -105,5 +105,10 @@ typedef struct {
     void (*describe_state)(const State *state, NodeId id, bool solvable, Text *lesson);
 } Domain;
 
+/* Adds a template with {problem} as the domain describes it, {steps} as those on the way to `last`,
+ * and `others`, which may be NULL. */
+void domain_add_prompt(Text *prompt, const Domain *domain, const State *state, TemplateId template,
+                       NodeId last, const Blank *others);
+
 /* The first node whose answer is equivalent to this one; 0 if it is new, or NULL. */
 NodeId domain_answer_class(const Domain *domain, const Tree *tree, const char *answer);

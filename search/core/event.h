@@ -206,8 +206,7 @@ typedef struct {
         Figures given;
         Label label;
         bool taught;    /* of an unmatch: the node was the entry's evidence, and not its hit */
-        bool partial;   /* of a score: it is one of several that a scorer will weigh, and no opinion
-                           yet */
+        bool partial;   /* of a score: it is no opinion yet, but one of several to be weighed */
         int64_t number; /* of a breakpoint */
         struct {
             PruneReason by;

@@ -4,7 +4,7 @@
 
 #include "search/core/state.h"
 
-typedef enum { MARK_ANSWER, MARK_LEADER, MARK_PRUNE, MARK_ERROR, MARK_TYPE_COUNT } MarkType;
+typedef enum { MARK_ANSWER, MARK_LEADER, MARK_PRUNE, MARK_ERROR } MarkType;
 
 extern const char *const mark_names[];
 

@@ -14,8 +14,7 @@ typedef struct {
     const char *lesson;
 } Opinion;
 
-/* A place at which the user may seat a model: each Role, then each scorer with a model of its own.
- */
+/* Where the user may seat a model: each Role, then each scorer with a model of its own. */
 typedef enum {
     SEAT_POOLING = ROLE_COUNT,
     SEAT_PLUSMINUS,

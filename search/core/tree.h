@@ -117,8 +117,9 @@ bool tree_is_within(const Tree *tree, NodeId id, NodeId ancestor);         /* it
 
 /* The prune reasons of a node and of all its ancestors. */
 unsigned tree_inherited_prunes(const Tree *tree, NodeId id);
-bool tree_is_barred(const Tree *tree,
-                    NodeId id); /* at or below a prune of the user's or a rule's */
+
+/* Whether it is at or below a prune of the user's or a rule's. */
+bool tree_is_barred(const Tree *tree, NodeId id);
 
 /* The least score on the way to a node, or SCORE_NONE. */
 Score tree_least_score(const Tree *tree, NodeId id);

@@ -31,25 +31,18 @@ static void ask_for_ballot(Engine *engine, Job *job, ChatRequest *request)
 {
     const State *state = &engine->state;
     Round round = debate_round(engine);
-    Text problem = {0}, steps = {0}, plans = {0}, prompt = {0};
-    engine->domain->describe(state_problem(state), &problem);
-    steps_add_numbered(&steps, &state->tree, job->node);
+    Text plans = {0}, prompt = {0};
     job->shown.count = 0;
     for (size_t i = 0; i < round.count; i++) {
         add_plan(&plans, &state->tree, motion_for(&round, job->agent, i), (char)('A' + i));
         VEC_PUSH(&job->shown, motion_for(&round, job->agent, i)->plan.step);
     }
-    template_fill(&prompt, state_template(state, TEMPLATE_BALLOT),
-                  (Blank[]){{"problem", text_string(&problem)},
-                            {"steps", text_string(&steps)},
-                            {"plans", text_string(&plans)},
-                            {NULL, NULL}});
+    domain_add_prompt(&prompt, engine->domain, state, TEMPLATE_BALLOT, job->node,
+                      (Blank[]){{"plans", text_string(&plans)}, {NULL, NULL}});
     chat_add(request, CHAT_USER, text_string(&prompt));
     request->max_tokens = BALLOT_TOKENS;
     request->temperature = debate_temperature(engine, job->agent);
     request->think = state->options.judge_think;
-    text_free(&problem);
-    text_free(&steps);
     text_free(&plans);
     text_free(&prompt);
 }

@@ -79,8 +79,7 @@ void confirm_answer(Engine *engine, NodeId id, RolloutId rollout)
 {
     const State *state = &engine->state;
     int64_t samples = 0, answered = 1, agreed = 1; /* the answer is one of its own samples */
-    ANNEX_EACH(event, &state->annex, EVENT_CHECK, id)
-    {
+    ANNEX_EACH(event, &state->annex, EVENT_CHECK, id) {
         bool sample = event->check.by == ROLE_POLICY;
         samples += sample;
         answered += sample && event->check.answer;

@@ -77,7 +77,7 @@ static void ask_for_step(Engine *engine, Job *job, ChatRequest *request)
 
     /* When the context is tight, what the search has learnt is the first thing to go. */
     int context = jobs_context(engine, ROLE_POLICY);
-    if (context && job_prompt_tokens(request) + request->max_tokens > context) {
+    if (context && chat_estimate_prompt(request) + request->max_tokens > context) {
         chat_request_free(request);
         word_request(engine, job, true, request);
     }

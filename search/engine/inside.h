@@ -133,8 +133,9 @@ struct Engine {
     Map firsts;  /* from a puzzle's state to the node that reached it first */
     Map grafted; /* from another tool's ids to ours */
     Breaks breaks;
-    bool tidy;      /* what an earlier process left open has been closed: */
-    RolloutId lost; /* so many rollouts, which the next `run` makes up for if they were the last */
+    bool tidy; /* what an earlier process left open has been closed */
+    RolloutId
+        lost; /* the rollouts among that; the next `run` makes up for them if they were last */
 
     VEC(Rule) rules;
     Librarian *librarian; /* NULL until the bank is first asked */
@@ -232,7 +233,7 @@ Round debate_round(const Engine *engine);
 void ballot_ask(Engine *engine, NodeId start, uint32_t agent);
 bool ballot_is_awaited(const Engine *engine);
 
-/* jobs.c. jobs_launch()  names the budget that holds every job back, or returns NULL. */
+/* jobs.c. jobs_launch() names the budget that holds every job back, or returns NULL. */
 void jobs_add(Engine *engine, Job job);
 void job_remove(Job *job); /* which cancels its call, if it has one */
 const char *jobs_launch(Engine *engine);
@@ -241,7 +242,6 @@ void jobs_cancel(Engine *engine, NodeId within); /* all about that subtree */
 void jobs_cancel_for(Engine *engine, RolloutId rollout);
 void jobs_recall(Engine *engine);                  /* cancels their calls, but keeps them waiting */
 int jobs_context(const Engine *engine, Seat seat); /* 0 if unknown */
-int64_t job_prompt_tokens(const ChatRequest *request);
 
 /* cues.c. Adds the notes for a job's prompt, and lists their entries in the job. Where the context
  * is `tight`, only the user's own go in. */

@@ -55,7 +55,7 @@ static void recall(Job *job)
 {
     if (!job->transfer)
         return;
-    client_cancel(job->engine->client, job->transfer);
+    client_cancel(job->transfer);
     job->transfer = NULL;
     record_reply(job, REPLY_CANCELLED, &(ChatReply){0});
 }
@@ -174,11 +174,6 @@ int jobs_context(const Engine *engine, Seat seat)
     return context ? (int)context : endpoint_context(engine->setup.endpoints[seat]);
 }
 
-int64_t job_prompt_tokens(const ChatRequest *request)
-{
-    return chat_estimate_prompt(request);
-}
-
 static void send_request(Job *job, const ChatRequest *request)
 {
     static const ChatListener listener = {on_sent, on_grew, on_retrying, on_done};
@@ -284,7 +279,7 @@ bool jobs_move(Engine *engine, const Command *command, Text *report, Error *erro
     if (command->type == COMMAND_MOVE)
         jobs_recall(engine);
     if (engine->meeting) {
-        client_cancel(engine->client, engine->meeting);
+        client_cancel(engine->meeting);
         on_met(engine, &(ChatReply){.outcome = CHAT_STOPPED});
     }
     for (Seat seat = 0; seat < SEAT_COUNT; seat++)

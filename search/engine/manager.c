@@ -81,8 +81,7 @@ static void flag_conflicts(Engine *engine, EntryId id)
     }
 }
 
-/* The least useful goes, the oldest among equals; never one that is curated, nor the one just made.
- */
+/* The least useful goes, the oldest among equals; never a curated one, nor the one just made. */
 static void evict(Engine *engine, EntryId newest)
 {
     const Memory *memory = &engine->state.memory;

@@ -62,7 +62,7 @@ Transfer *client_send(Client *client, Endpoint *endpoint, const ChatRequest *req
     return transfer;
 }
 
-void client_cancel(__attribute__((unused)) Client *client, Transfer *transfer)
+void client_cancel(Transfer *transfer)
 {
     transfer_stop(transfer);
 }

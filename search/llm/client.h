@@ -40,7 +40,7 @@ Transfer *client_send(Client *client, Endpoint *endpoint, const ChatRequest *req
                       const ClientLimits *limits, const ChatListener *listener, void *context);
 
 /* Closes the connection, so that the server stops working on it. */
-void client_cancel(Client *client, Transfer *transfer);
+void client_cancel(Transfer *transfer);
 
 /* Waits until a transfer moves, client_wake() is called or `timeout_ms` passes (-1: no limit), and
  * does whatever is due. With nothing pending it sleeps without a timer. */

@@ -98,7 +98,7 @@ static ChatOutcome call_server(Embedder *embedder, const ChatRequest *request, V
     while (!call.done && !*embedder->stop)
         client_poll(client, -1);
     if (!call.done) {
-        client_cancel(client, transfer);
+        client_cancel(transfer);
         fail(error, "interrupted while waiting for %s", endpoint_place(embedder->endpoint));
     }
     return call.outcome;

@@ -42,7 +42,6 @@ const char *local_socket(const LocalServer *server)
     return server->process.socket;
 }
 
-/* Returns `path` if it is a program, and frees it if not. */
 static bool find_program(LocalServer *server, Error *error)
 {
     const char *named = getenv("PRISM_LLAMA_SERVER");

@@ -58,25 +58,20 @@ static void ask(const Domain *domain, const State *state, NodeId id, ChatRequest
     const Node *node = tree_node(&state->tree, id);
     Hearing hearing = hearing_of(&state->tree, id);
     bool ruling = hearing.next >= PART_RULING;
-    Text problem = {0}, steps = {0}, arguments = {0}, prompt = {0};
-    domain->describe(state_problem(state), &problem);
-    steps_add_numbered(&steps, &state->tree, node->parent);
+    Text arguments = {0}, prompt = {0};
     if (ruling)
         add_arguments(&arguments, &hearing);
-    template_fill(&prompt, state_template(state, ruling ? TEMPLATE_RULING : TEMPLATE_ARGUE),
-                  (Blank[]){{"problem", text_string(&problem)},
-                            {"steps", text_string(&steps)},
-                            {"step", node->text},
-                            {"side", hearing.next == PART_FOR ? "right" : "wrong"},
-                            {"arguments", text_string(&arguments)},
-                            {NULL, NULL}});
+    domain_add_prompt(&prompt, domain, state, ruling ? TEMPLATE_RULING : TEMPLATE_ARGUE,
+                      node->parent,
+                      (Blank[]){{"step", node->text},
+                                {"side", hearing.next == PART_FOR ? "right" : "wrong"},
+                                {"arguments", text_string(&arguments)},
+                                {NULL, NULL}});
     chat_add(request, CHAT_USER, text_string(&prompt));
     request->think = state->options.judge_think;
     request->max_tokens = ARGUMENT_TOKENS;
     if (ruling)
         judge_limit(state, request);
-    text_free(&problem);
-    text_free(&steps);
     text_free(&arguments);
     text_free(&prompt);
 }

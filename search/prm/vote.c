@@ -9,19 +9,12 @@
 
 static void ask(const Domain *domain, const State *state, NodeId id, ChatRequest *request)
 {
-    Text problem = {0}, steps = {0}, prompt = {0};
-    domain->describe(state_problem(state), &problem);
-    steps_add_numbered(&steps, &state->tree, id);
-    template_fill(&prompt, state_template(state, TEMPLATE_VOTE),
-                  (Blank[]){{"problem", text_string(&problem)},
-                            {"steps", text_string(&steps)},
-                            {NULL, NULL}});
+    Text prompt = {0};
+    domain_add_prompt(&prompt, domain, state, TEMPLATE_VOTE, id, NULL);
     chat_add(request, CHAT_USER, text_string(&prompt));
     request->max_tokens = (int)state->options.vote_tokens;
     request->temperature = state->options.temperature;
     request->think = state->options.judge_think;
-    text_free(&problem);
-    text_free(&steps);
     text_free(&prompt);
 }
 

@@ -185,7 +185,8 @@ bool bank_find_uid(Bank *bank, const char *uid, int64_t *number, Error *error)
     return bank_leave(bank, error);
 }
 
-int64_t store_survivor(Bank *bank, int64_t number)
+/* The card that stands for this one: itself, unless it was merged into another. */
+static int64_t survivor_of(Bank *bank, int64_t number)
 {
     /* UNION ends even a circle of heirs. */
     return sql_run(bank,
@@ -206,6 +207,6 @@ bool bank_find_fingerprint(Bank *bank, uint64_t fingerprint, int64_t *number, Er
                             " WHERE fingerprint = ? AND number = card AND standing = ?"
                             " ORDER BY status > ?, heir = 0, number LIMIT 1",
                             INT(fingerprint), INT(STANDING_OWN), INT(STATUS_MUTED));
-    *number = found ? store_survivor(bank, found) : 0;
+    *number = found ? survivor_of(bank, found) : 0;
     return bank_leave(bank, error);
 }

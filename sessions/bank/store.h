@@ -45,9 +45,6 @@ Remarks row_remarks(Bank *bank, Row *row, int first);
 /* Adds each row's problem, step, reason, session and node. */
 void row_quotes(Bank *bank, Row *row, QuoteList *quotes);
 
-/* The card that stands for this one: itself, unless it was merged into another. */
-int64_t store_survivor(Bank *bank, int64_t number);
-
 /* Writing: write.c */
 
 /* Writes `now` in place of `was`, which is NULL for a new card, as part of the batch. */

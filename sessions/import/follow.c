@@ -175,8 +175,7 @@ static void end_pipe(Follower *follower)
     }
 }
 
-/* Standard input is shared with other programs, so it is asked first rather than made non-blocking.
- */
+/* Other programs share standard input, so it is polled rather than made non-blocking. */
 static void read_pipe(Follower *follower)
 {
     char chunk[CHUNK];

@@ -54,8 +54,7 @@ bool import_find(const Import *import, const char *name, size_t *index, Error *e
                 draft_at(import, count - 1)->position);
 }
 
-/* Returns the ids that the solution's grafts have in the tree, by their own. The caller frees it.
- */
+/* For each of the solution's own ids, its id in the tree. The caller frees them. */
 static uint64_t *merge_solution(Merger *merger, const Draft *draft)
 {
     uint64_t *ids = alloc_zeroed(draft->grafts.count + 1, sizeof *ids);

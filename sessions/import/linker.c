@@ -66,8 +66,7 @@ static bool place_child(Linker *linker, uint32_t place, Error *error)
     return true;
 }
 
-/* Places all that waited for the links in `changed` from `next` on, and all that waited for those.
- */
+/* Places all that waited for the links in `changed` from `next` on, and so on down. */
 static bool release_waiting(Linker *linker, size_t next, Error *error)
 {
     bool ok = true;

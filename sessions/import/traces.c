@@ -217,8 +217,7 @@ bool has_worked_solution(const cJSON *row)
     return worked_solution(row) || (value_at(row, "solution") && value_at(row, "gold"));
 }
 
-/* Once the first row has shown the solutions to be worked, a later one may be as short as it likes.
- */
+/* Once the first row has shown the solutions to be worked, a later one may be short. */
 bool read_worked_solution(Intake *intake, Error *error)
 {
     const cJSON *solution = worked_solution(intake->row);

@@ -230,9 +230,9 @@ typedef struct {
 static bool cancel_and_resend(void *context, __attribute__((unused)) const ChatReply *so_far)
 {
     Swap *swap = context;
-    client_cancel(swap->scene->client, swap->transfer);
+    client_cancel(swap->transfer);
     for (int i = 0; i < 40; i++)
-        client_cancel(swap->scene->client, send_with(swap->scene, &(ChatListener){0}, NULL));
+        client_cancel(send_with(swap->scene, &(ChatListener){0}, NULL));
     send_with(swap->scene, &note_taker, &swap->scene->notes);
     return false;
 }

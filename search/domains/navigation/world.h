@@ -46,8 +46,7 @@ static inline Place place_beyond(Place from, const Heading *heading)
 
 bool world_is_free(const World *world, Place place);
 
-/* Reads a drawn world; or a size and a number, as "14x9 3", and makes up one that can be crossed.
- */
+/* Reads a drawn world, or makes up a crossable one from a size and a number, as "14x9 3". */
 bool world_pose(const char *typed, World *world, Error *error);
 
 bool world_parse(const char *text, World *world, Error *error);

@@ -83,8 +83,7 @@ static void add_line(Text *step, const char *from, const char *to)
     text_free(&line);
 }
 
-/* The items of a list under a step are all part of it, so there the step ends only with the list.
- */
+/* The items of a list under a step are all part of it, so it ends only with the list. */
 bool cut_step(const char **cursor, CutRule rule, Text *step)
 {
     text_clear(step);
