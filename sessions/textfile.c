@@ -85,7 +85,8 @@ bool textfile_write(const char *path, const Text *text, Error *error)
     int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0600);
     bool ok = fd >= 0 && fstat(fd, &status) == 0;
     bool regular = ok && S_ISREG(status.st_mode), taken = regular && status.st_size;
-    ok = ok && !taken && write_all(fd, text->data, text->length);
+    /* A pipe with no reader must not hold up the opening, but a slow reader is waited for. */
+    ok = ok && !taken && fcntl(fd, F_SETFL, 0) == 0 && write_all(fd, text->data, text->length);
     if (taken)
         fail(error, "%s exists, and prism overwrites nothing; choose another name", path);
     else if (!ok)

@@ -6,6 +6,9 @@
 #include "tests/unit/mock_server.h"
 #include "tests/unit/sample.h"
 
+#include <pthread.h>
+#include <unistd.h>
+
 #define BYTES(literal) literal, sizeof(literal) - 1
 
 TEST(text_arrives_as_utf8_with_plain_line_ends)
@@ -58,6 +61,42 @@ TEST(nothing_is_overwritten)
     scratch_folder_free(folder);
 }
 
+typedef struct {
+    int fd;
+    size_t count;
+} Sipper;
+
+static void *sip(void *context)
+{
+    Sipper *sipper = context;
+    char drop[64];
+    for (ssize_t count; (count = read(sipper->fd, drop, sizeof drop)) > 0;)
+        sipper->count += (size_t)count;
+    return NULL;
+}
+
+TEST(a_pipe_with_a_slow_reader_gets_all_of_a_file)
+{
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    Sipper sipper = {ends[0]};
+    pthread_t reader;
+    assert_int_equal(pthread_create(&reader, NULL, sip, &sipper), 0);
+
+    Text text = {0};
+    Error error;
+    text_addf(&text, "%*s", TEXT_LIMIT, "");
+    char *path = string_format("/dev/fd/%d", ends[1]);
+    bool written = textfile_write(path, &text, &error);
+    close(ends[1]);
+    pthread_join(reader, NULL);
+    close(ends[0]);
+    assert_true(written);
+    assert_int_equal(sipper.count, text.length);
+    text_free(&text);
+    free(path);
+}
+
 TEST(a_problem_is_found_in_a_file_without_its_answer)
 {
     static const char set[] = "{\"id\":1,\"question\":\"A?\",\"answer\":\"7\"}\n\n"
@@ -102,6 +141,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_arrives_as_utf8_with_plain_line_ends),
         cmocka_unit_test(nothing_is_overwritten),
+        cmocka_unit_test(a_pipe_with_a_slow_reader_gets_all_of_a_file),
         cmocka_unit_test(a_problem_is_found_in_a_file_without_its_answer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
