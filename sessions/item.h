@@ -4,8 +4,6 @@
 
 #include "search/base/error.h"
 
-#include <stdint.h>
-
 /* Set `name`, and leave the rest zero. Then offer it every row, in order. */
 typedef struct {
     const char *name;

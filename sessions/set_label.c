@@ -2,7 +2,6 @@
 #include "sessions/set_inside.h"
 
 #include "search/answers/answer.h"
-#include "sessions/import/value.h"
 
 #include <string.h>
 #include <strings.h>

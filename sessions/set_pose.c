@@ -5,8 +5,6 @@
 #include "search/base/random.h"
 #include "sessions/import/value.h"
 
-#include <string.h>
-
 char *set_own_id(const SetReader *reader, const cJSON *row)
 {
     const char *name = reader->names[SET_ID];

@@ -5,8 +5,6 @@
 #include "search/core/schema.h"
 #include "search/domains/reasoning/reasoning.h"
 
-#include <string.h>
-
 static void record(void *context, Event event)
 {
     Review *review = context;

@@ -3,7 +3,6 @@
 #include "search/base/words.h"
 
 #include <string.h>
-#include <strings.h>
 
 /* Words that often open a sentence, where a capital is no sign of a name. */
 static const char openers[] =

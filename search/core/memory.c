@@ -2,8 +2,6 @@
 
 #include "search/base/hash.h"
 
-#include <string.h>
-
 /* An entry stays in the chain that it was born to, and may since have been revised. */
 static const Entry *first_with(const Memory *memory, EntryId id, Matcher matcher, uint64_t key)
 {

@@ -3,8 +3,6 @@
 #include "sessions/bank/likeness.h"
 #include "sessions/bank/store.h"
 
-#include <string.h>
-
 #define NEARLY_THE_SAME 0.8
 
 enum {

@@ -3,7 +3,6 @@
 #include "sessions/bank/store.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static int64_t place_of_scope(const char *scope)
 {

@@ -3,7 +3,6 @@
 #include "search/answers/answer.h"
 #include "search/base/hash.h"
 #include "search/core/tree.h"
-#include "sessions/import/steps.h"
 #include "sessions/problem.h"
 
 #include <string.h>

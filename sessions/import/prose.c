@@ -1,5 +1,4 @@
 /* A solution as plain text, perhaps with its problem before it. */
-#include "search/answers/answer.h"
 #include "search/base/utf8.h"
 #include "sessions/import/formats.h"
 #include "sessions/import/steps.h"

@@ -4,8 +4,6 @@
 #include "sessions/import/formats.h"
 #include "sessions/import/steps.h"
 
-#include <string.h>
-
 static void add_value(Text *text, const cJSON *value)
 {
     if (cJSON_IsString(value))

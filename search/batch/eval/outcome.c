@@ -2,8 +2,6 @@
 
 #include "search/base/hash.h"
 
-#include <string.h>
-
 const char *const effort_names[] = {"rollouts", "trajectories", "depth",  "calls",
                                     "prompt",   "completion",   "seconds"};
 
