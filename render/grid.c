@@ -1,6 +1,5 @@
 #include "render/grid.h"
 
-
 #include <uchar.h>
 #include <wchar.h>
 

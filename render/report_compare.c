@@ -4,7 +4,6 @@
 #include "render/grid.h"
 #include "render/pieces.h"
 
-
 enum { GUTTER = 3, SIDES = 2 };
 
 /* Adds two pages as columns, and clears them for the next pair. */

@@ -14,7 +14,7 @@ enum { PAPER_WIDTH = 120, PAPER_HEIGHT = 34 };
 
 bool launch_wants_screen(const Invocation *invocation)
 {
-    return !invocation->plain && !invocation->json && !invocation->check && terminal_is_capable();
+    return !invocation->plain && !invocation->json && terminal_is_capable();
 }
 
 static bool prepare(App *app, const Invocation *invocation, Error *error)
@@ -76,7 +76,7 @@ static bool open_library(App *app, const Invocation *invocation, const Options *
     const char *path = retrieves ? app->preferences.corpus : invocation->preferences.corpus;
     if (path && !retrieves)
         app_add_notice(app, "--corpus is unused until `set method mcts-rag`, or `retrieve` is "
-"among the actions");
+                            "among the actions");
     return posing_index(evidence, path, &app->library, error);
 }
 

@@ -38,8 +38,8 @@ int main(int argc, char **argv)
 
     Invocation invocation;
     Error error;
-    int status = flags_parse(argc, argv, &invocation, &error) ? run(&invocation, &error)
-                                                                   : EXIT_ON_ERROR;
+    int status =
+        flags_parse(argc, argv, &invocation, &error) ? run(&invocation, &error) : EXIT_ON_ERROR;
     invocation_free(&invocation);
     bool written = fflush(stdout) == 0 && !ferror(stdout);
     signals_die_if_asked();

@@ -3,9 +3,9 @@
 #include "search/base/words.h"
 #include "search/core/votes.h"
 #include "sessions/folder.h"
+#include "sessions/replay.h"
 #include "tui/output.h"
 #include "tui/subcommands.h"
-#include "sessions/replay.h"
 
 /* A file larger than this is read only as far as its problem, so that the list comes at once. */
 enum { WHOLE_READ_BYTES = 8 << 20, PROBLEM_BYTES = 70, ANSWER_BYTES = 40 };

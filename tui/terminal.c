@@ -1,6 +1,5 @@
 #include "tui/terminal.h"
 
-
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>

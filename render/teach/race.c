@@ -2,7 +2,6 @@
  * it has spread its visits over the first steps. */
 #include "render/teach/teach.h"
 
-
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>

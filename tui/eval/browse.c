@@ -78,11 +78,11 @@ void roll_print(const Roll *roll, bool json)
         const Choice *choice = &roll->menu.choices.at[i];
         Text problem = {0};
         words_add_line(&problem, choice->text, LISTED_BYTES);
-if (json)
+        if (json)
             output_json(roll->sorted[i]->json);
         else
             output_line("%-20s %-24s %s", choice->name, choice->note, text_string(&problem));
-text_free(&problem);
+        text_free(&problem);
     }
 }
 

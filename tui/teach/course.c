@@ -20,7 +20,7 @@ static int give(const Invocation *invocation, const Lesson *lesson, bool *finish
     }
     app.lecture.checking = invocation->check;
     lecture_jump(&app, invocation->check ? SIZE_MAX : 0);
-    if (launch_wants_screen(invocation) && terminal_open(&app.preferences)) {
+    if (!invocation->check && launch_wants_screen(invocation) && terminal_open(&app.preferences)) {
         explorer_run(&app);
         terminal_close();
         app.fault = ERROR_NONE; /* the student may have made a command fail, and has seen it */
@@ -79,7 +79,7 @@ static int choose(const Invocation *invocation, const Course *course, Error *err
 static int run_course(const Invocation *invocation, const Course *course, Error *error)
 {
     int status = EXIT_DONE;
-    if (launch_wants_screen(invocation))
+    if (!invocation->check && launch_wants_screen(invocation))
         return choose(invocation, course, error);
     for (size_t i = 0; status == EXIT_DONE && i < course->count; i++) {
         if (invocation->check)
