@@ -27,7 +27,9 @@ PROGRAM_SOURCES := $(call sources_in,tui)
 TEST_SOURCES := $(wildcard tests/unit/*_test.c)
 SUPPORT_SOURCES := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
+FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES) $(BENCH_SOURCES)
+SOURCES += $(FUZZ_SOURCES)
 HEADERS := $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/bench/,bank weights)
@@ -37,6 +39,7 @@ SHELL_SCRIPTS := .ci/run .ci/packages .ci/get-llama .ci/get-model .ci/make-deb \
 	tests/bench/evaluation tui/completion.bash
 DISTRIBUTED := Makefile README.md LICENSE .ci .clang-format .clang-tidy .gitignore .mypy.ini \
 	.ruff.toml docs examples man render search sessions tests tui
+SHELL_SCRIPTS += tests/fuzz/run
 
 # A make that is not already parallel gets every core.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$$(nproc))
@@ -48,6 +51,7 @@ PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning 
 .PHONY: all run run-llm test test-address test-thread bench bench-navigation bench-expansion \
 	bench-eval bench-scorers bench-bank weights picture lint format \
 	install uninstall dist deb clean help programs objects libraries tidy
+.PHONY: fuzz bench-growth
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -77,6 +81,12 @@ test-address: ## the tests under AddressSanitizer and UBSan
 
 test-thread: ## the tests under ThreadSanitizer
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/thread CFLAGS='-O1 -g1 -fsanitize=thread'
+
+fuzz: ## run each parser under libFuzzer (FUZZ_SECONDS=20 for each, or ONLY=name for some)
+	@.ci/packages $(BUILD_PACKAGES) clang libclang-rt-dev
+	@$(SUBMAKE) -s $(BUILD)/fuzz/libfuzzer BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS='-O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+	@tests/fuzz/run $(BUILD)/fuzz/libfuzzer $(or $(FUZZ_SECONDS),20) $(ONLY)
 
 bench: all ## compare the methods on puzzles (PUZZLES=FILE for your own)
 	@python3 tests/bench/puzzles.py $(BUILD)/prism $(PUZZLES)
@@ -176,6 +186,16 @@ $(BUILD)/tests/support.a: $(call objects_of,$(SUPPORT_SOURCES) $(LIBRARY_SOURCES
 
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/tests/support.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LINK_LIBRARIES)
+
+# The fuzz targets reach into tui/, and run under cmocka or under libFuzzer.
+FUZZ_OBJECTS := $(call objects_of,$(filter-out tui/main.c tests/fuzz/libfuzzer.c, \
+	$(FUZZ_SOURCES) $(PROGRAM_SOURCES) $(LIBRARY_SOURCES)))
+
+$(BUILD)/tests/unit/fuzz_test: $(BUILD)/tests/unit/fuzz_test.o $(FUZZ_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LINK_LIBRARIES)
+
+$(BUILD)/libfuzzer: $(BUILD)/tests/fuzz/libfuzzer.o $(FUZZ_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LINK_LIBRARIES)
 
 $(BUILD)/tests/bench/bank: $(BUILD)/tests/bench/stock.o
 $(BENCH_PROGRAMS): %: %.o $(call objects_of,$(LIBRARY_SOURCES))

@@ -34,12 +34,12 @@ void add_heading(Text *text, const Scoreboard *board)
 static void add_cost(Text *text, const Comparison *comparison)
 {
     const double *ours = comparison->means, *theirs = comparison->baseline_means;
-    if (theirs[EFFORT_COMPLETION])
+    if (theirs[EFFORT_COMPLETION] > 0)
         text_addf(text, "  Tokens a problem: %+.0f generated (%.2f times), %+.0f in prompts.\n",
                   ours[EFFORT_COMPLETION] - theirs[EFFORT_COMPLETION],
                   ours[EFFORT_COMPLETION] / theirs[EFFORT_COMPLETION],
                   ours[EFFORT_PROMPT] - theirs[EFFORT_PROMPT]);
-    else if (theirs[EFFORT_ROLLOUTS])
+    else if (theirs[EFFORT_ROLLOUTS] > 0)
         text_addf(text, "  Rollouts a problem: %+.0f (%.2f times).\n",
                   ours[EFFORT_ROLLOUTS] - theirs[EFFORT_ROLLOUTS],
                   ours[EFFORT_ROLLOUTS] / theirs[EFFORT_ROLLOUTS]);

@@ -34,8 +34,9 @@ static char *f1(const Standing *standing, int which)
 static char *mean(const Standing *standing, int effort)
 {
     double value = standing->means[effort];
-    return value ? string_format("%.*f", value < 100 && !effort_is_tokens((Effort)effort), value)
-                 : NULL;
+    return value != 0
+               ? string_format("%.*f", value < 100 && !effort_is_tokens((Effort)effort), value)
+               : NULL;
 }
 
 static char *repairs(const Standing *standing, int repair)

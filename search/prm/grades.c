@@ -11,7 +11,7 @@ StepGrade grade_for(double value)
 
 double grade_value(StepGrade grade)
 {
-    return (grade + 0.5) / GRADE_BINS;
+    return ((int)grade + 0.5) / GRADE_BINS;
 }
 
 double grade_score(double value, double parent_value)
