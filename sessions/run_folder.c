@@ -78,6 +78,8 @@ static bool take_line(const char *path, const Text *line, Outcomes *outcomes, Er
 {
     cJSON *json = json_parse(text_string(line), line->length, error);
     const char *variant = json_string(json, "variant");
+    if (variant && !json_member(json, "session"))
+        json_add_string(json, "session", NULL);
     if (variant) {
         char *session =
             run_folder_session(path, variant, (size_t)json_integer(json, "position", 0));

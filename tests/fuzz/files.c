@@ -40,7 +40,8 @@ static void check_item(const Import *import, size_t index)
           (trace->first_error >= TRACE_UNLABELLED && trace->first_error < (int)trace->step_count));
     size_t found;
     Error error = {0};
-    HOLDS(import_find(import, item->id, &found, &error));
+    if (accepted(import_find(import, item->id, &found, &error), &error)) /* ids may be shared */
+        HOLDS(found < import_count(import));
     check_grafts(import, index);
 
     Specimen specimen;
@@ -154,7 +155,7 @@ void fuzz_set(const Text *input)
         check_problem(&set.items.at[i]);
         HOLDS(texts_equal(&set.items.at[i].problem.text, &skimmed.items.at[i].problem.text));
     }
-    HOLDS(accepted(problem_read(path, "0", &first, &error), &error) || !whole);
+    HOLDS(accepted(problem_read(path, "0", NULL, &first, &error), &error) || !whole);
     problem_free(&first);
     set_free(&skimmed);
     set_free(&set);
