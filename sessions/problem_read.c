@@ -57,8 +57,8 @@ bool problem_read(const char *path, const char *item, const char *fields, Proble
     if (ok && (item || fields || is_named_as_table(path) ||
                rows_look_like_json(path, text_string(&file))))
         ok = read_item(text_string(&file), path, item, fields, problem, error);
-    else if (ok)
-        text_add(&problem->text, text_string(&file));
+    else if (ok) /* of a text past the limit, only enough to be refused for it */
+        text_add_bytes(&problem->text, text_string(&file), MIN_OF(file.length, TEXT_LIMIT + 1));
     text_free(&file);
     return ok;
 }

@@ -129,6 +129,10 @@ static bool read_table(SetReader *reader, const char *text, Rows *rows, Error *e
 {
     Sheet sheet = {0};
     bool ok = find_table(reader, text, &sheet, error) && check_header(reader, sheet.at, error);
+    /* A short row is filled up to the width of the header. */
+    if (ok && sheet.count * sheet.at->cells.count > JSON_MAX_VALUES)
+        ok = fail(error, "%s: the table passes the limit of %d cells; split it", reader->path,
+                  JSON_MAX_VALUES);
     reader->semicolons = ok && sheet.at->separator == ';';
     for (size_t i = 1; ok && i < sheet.count; i++)
         ok = repeats(sheet.at, &sheet.at[i]) || add_row(sheet.at, &sheet.at[i], rows, error) ||

@@ -97,11 +97,29 @@ static bool read_with(const char *text, Reading reading, Error *error)
     return ok;
 }
 
+/* The line on which the cells pass the limit on values, whichever separator is meant; or 0. */
+static long line_past_limit(const char *text)
+{
+    long line = 1, cells = 0;
+    bool quoted = false;
+    for (; *(text += strcspn(text, ",;\t\n\"")); line += *text++ == '\n') {
+        quoted ^= *text == '"';
+        if (!quoted && *text != '"' && ++cells > JSON_MAX_VALUES)
+            return line;
+    }
+    return 0;
+}
+
 /* The separator that finds the highest header is the file's: under another, a row of prose may pass
  * for one. */
 bool sheet_read(const char *text, HeaderTest *is_header, const void *context, Sheet *sheet,
                 Error *error)
 {
+    long excess = line_past_limit(text);
+    if (excess) {
+        VEC_PUSH(sheet, (SheetRow){.number = excess, .line = excess});
+        return fail(error, "the table passes the limit of %d cells; split it", JSON_MAX_VALUES);
+    }
     Reading reading = {is_header, context, .line = 1, .last_header_line = MOST_TITLE_LINES};
     char separators[] = ",;\t";
     if (!strncasecmp(text, "sep=", 4) && text[4] && text[5] == '\n') {

@@ -16,15 +16,19 @@ static bool read_bytes(const char *path, size_t limit, Text *bytes, Error *error
     bool piped = string_equal(path, "-");
     int fd = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     char chunk[1 << 16];
-    ssize_t count = -1;
-    while (fd >= 0 && bytes->length <= limit && (count = read(fd, chunk, sizeof chunk)) > 0)
+    struct stat status;
+    bool large = fd >= 0 && !piped && fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
+                 (size_t)status.st_size > limit;
+    ssize_t count = large ? 0 : -1;
+    while (fd >= 0 && !large && bytes->length <= limit &&
+           (count = read(fd, chunk, sizeof chunk)) > 0)
         text_add_bytes(bytes, chunk, (size_t)count);
     int fault = errno;
     if (fd >= 0 && !piped)
         close(fd);
     if (count < 0)
         return fail(error, "cannot read %s: %s", path, strerror(fault));
-    if (bytes->length > limit)
+    if (large || bytes->length > limit)
         return fail(error, "%s is larger than the limit of %zu MiB", path, limit >> 20);
     return true;
 }
@@ -60,21 +64,50 @@ static bool convert(Text *bytes, const char *encoding)
     return ok;
 }
 
+/* How many bytes at the start need no change. */
+static size_t sound_length(const char *start)
+{
+    for (const char *at = start;;) {
+        while (*at && *at != '\r' && !(*at & 0x80))
+            at++;
+        const char *next = at;
+        if (!(*at & 0x80) || utf8_next(&next) == UTF8_REPLACEMENT)
+            return (size_t)(at - start);
+        at = next;
+    }
+}
+
+static void add_mended(Text *text, const char *at)
+{
+    for (;;) {
+        size_t length = sound_length(at);
+        text_add_bytes(text, at, length);
+        at += length;
+        uint32_t character = utf8_next(&at);
+        if (!character)
+            return;
+        at += character == '\r' && *at == '\n';
+        utf8_add(text, character == '\r' ? '\n' : character);
+    }
+}
+
 bool textfile_read(const char *path, size_t limit, Text *text, Error *error)
 {
     Text bytes = {0};
     bool ok = read_bytes(path, limit, &bytes, error);
+    bool marked = utf8_skip_mark(text_string(&bytes)) != text_string(&bytes);
+    if (ok && !marked && !text->data && sound_length(text_string(&bytes)) == bytes.length) {
+        *text = bytes; /* most files are so, and a large one is not worth copying */
+        return true;
+    }
     const char *encoding = ok ? guess_encoding(&bytes) : NULL;
     if (ok &&
         ((encoding && !convert(&bytes, encoding)) || strlen(text_string(&bytes)) != bytes.length))
         ok = fail(error, "%s is not text; save it as UTF-8", path);
 
     const char *at = ok ? utf8_skip_mark(text_string(&bytes)) : "";
-    while (*at) {
-        uint32_t character = utf8_next(&at);
-        at += character == '\r' && *at == '\n';
-        utf8_add(text, character == '\r' ? '\n' : character);
-    }
+    if (*at)
+        add_mended(text, at);
     text_free(&bytes);
     return ok;
 }

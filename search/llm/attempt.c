@@ -172,7 +172,7 @@ static void announce_growth(Transfer *transfer)
     if (limit && reader->heard > limit) {
         transfer_suffer(transfer, fault_make(FAULT_REFUSED,
                                              "%s sent a reply of over %zu bytes; lower the "
-                                             "limit on tokens",
+                                             "limit on tokens, or raise limit-reply",
                                              transfer->endpoint->place, limit));
         return;
     }

@@ -12,6 +12,7 @@ typedef struct {
     const char *at;
     long line, last_line; /* of `at`, and of the last token that was taken */
     long values;
+    bool counting; /* it only checks, and copies nothing */
     Text row;
     Text closers;         /* of the brackets that are open, innermost last */
     const char *expected; /* after a failure */
@@ -33,8 +34,9 @@ static char peek(Scanner *scanner)
 /* Moves past a token, copying it or what stands for it. */
 static bool take(Scanner *scanner, size_t length, const char *instead)
 {
-    text_add_bytes(&scanner->row, instead ? instead : scanner->at,
-                   instead ? strlen(instead) : length);
+    if (!scanner->counting)
+        text_add_bytes(&scanner->row, instead ? instead : scanner->at,
+                       instead ? strlen(instead) : length);
     scanner->at += length;
     scanner->last_line = scanner->line;
     return true;
@@ -150,6 +152,8 @@ static bool add_row(Scanner *scanner, const char *path, Rows *rows, Error *error
     Row row = {.line = scanner->line};
     if (!scan_row(scanner))
         return complain(scanner, path, error);
+    if (scanner->counting)
+        return true;
     row.json = json_parse(scanner->row.data, scanner->row.length, error);
     if (!row.json)
         return fail(error, "%s:%ld: not valid JSON: expected well-formed numbers in this row", path,
@@ -171,9 +175,8 @@ static bool add_array(Scanner *scanner, const char *path, Rows *rows, Error *err
     return true;
 }
 
-bool rows_parse(const char *text, const char *path, long line, Rows *rows, Error *error)
+static bool scan_file(Scanner scanner, const char *path, Rows *rows, Error *error)
 {
-    Scanner scanner = {.at = text, .line = line, .last_line = line};
     bool ok = true;
     while (ok && peek(&scanner))
         ok = take_if(&scanner, '[') ? add_array(&scanner, path, rows, error)
@@ -181,6 +184,15 @@ bool rows_parse(const char *text, const char *path, long line, Rows *rows, Error
     text_free(&scanner.row);
     text_free(&scanner.closers);
     return ok;
+}
+
+/* A text that is long enough to hold too many values has them counted before any takes memory. */
+bool rows_parse(const char *text, const char *path, long line, Rows *rows, Error *error)
+{
+    Scanner scanner = {.at = text, .line = line, .last_line = line}, counter = scanner;
+    counter.counting = true;
+    return (strlen(text) <= 2 * (size_t)JSON_MAX_VALUES || scan_file(counter, path, rows, error)) &&
+           scan_file(scanner, path, rows, error);
 }
 
 /* Words may well open with a bracket, but not with a bracket and a quoted name. */
