@@ -82,10 +82,13 @@ test-address: ## the tests under AddressSanitizer and UBSan
 test-thread: ## the tests under ThreadSanitizer
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/thread CFLAGS='-O1 -g1 -fsanitize=thread'
 
+# Tracing comparisons would take most of the time, and the seeds supply the words to compare with.
+FUZZ_FLAGS := -O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all \
+	-fno-sanitize-coverage=trace-cmp
+
 fuzz: ## run each parser under libFuzzer (FUZZ_SECONDS=20 for each, or ONLY=name for some)
 	@.ci/packages $(BUILD_PACKAGES) clang libclang-rt-dev
-	@$(SUBMAKE) -s $(BUILD)/fuzz/libfuzzer BUILD=$(BUILD)/fuzz CC=clang \
-		CFLAGS='-O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+	@$(SUBMAKE) -s $(BUILD)/fuzz/libfuzzer BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)'
 	@tests/fuzz/run $(BUILD)/fuzz/libfuzzer $(or $(FUZZ_SECONDS),20) $(ONLY)
 
 bench: all ## compare the methods on puzzles (PUZZLES=FILE for your own)
@@ -108,6 +111,9 @@ bench-scorers: all ## train scorers on bench-eval's searches, and measure them (
 bench-bank: $(BUILD)/tests/bench/bank ## measure a bank of 100,000 entries (TRACES=FOLDER for real text)
 	@rm -f $(BUILD)/bench-bank.db
 	@$< $(BUILD)/bench-bank.db $(or $(TRACES),$(addsuffix /traces,$(PRISM_TEST_DATA)))
+
+bench-growth: all ## what ten times the input costs, for each reader and export (ONLY=word for some)
+	@python3 tests/bench/growth.py $(BUILD)/prism $(ONLY)
 
 weights: $(BUILD)/tests/bench/weights ## train Countdown's scorer again, and rewrite its weights
 	@$< search/domains/countdown/weights.h

@@ -231,8 +231,7 @@ void app_listen(App *app)
 
 static void carry_out(App *app, OrderList *lane)
 {
-    app->current = lane->at[0];
-    VEC_REMOVE(lane, lane->at);
+    app->current = orders_take(lane);
     app->watches = false;
     app->added = 0;
     sift(app);

@@ -23,23 +23,50 @@ void order_free(Order *order)
     *order = (Order){0};
 }
 
+void orders_add(OrderList *orders, Order order)
+{
+    if (!orders->count)
+        orders->room.count = 0;
+    VEC_PUSH(&orders->room, order);
+    orders->at = orders->room.at + orders->room.count - ++orders->count;
+}
+
+Order orders_take(OrderList *orders)
+{
+    orders->count--;
+    return *orders->at++;
+}
+
+static void orders_add_first(OrderList *orders, Order order)
+{
+    if (orders->count < orders->room.count) {
+        orders->at--;
+        orders->count++;
+    } else {
+        orders_add(orders, order);
+        memmove(orders->at + 1, orders->at, (orders->count - 1) * sizeof order);
+    }
+    orders->at[0] = order;
+}
+
 void orders_free(OrderList *orders)
 {
     VEC_EACH(order, orders)
         order_free(order);
-    VEC_FREE(orders);
+    VEC_FREE(&orders->room);
+    *orders = (OrderList){0};
 }
 
 void app_type(App *app, const char *line)
 {
     if (!line_is_blank(line))
-        VEC_PUSH(&app->keys, order_new(line, false));
+        orders_add(&app->keys, order_new(line, false));
 }
 
 void app_script(App *app, const char *line)
 {
     if (!line_is_blank(line))
-        VEC_PUSH(&app->script, order_new(line, true));
+        orders_add(&app->script, order_new(line, true));
 }
 
 void app_script_next(App *app, const char *line)
@@ -47,9 +74,7 @@ void app_script_next(App *app, const char *line)
     const Order *current = &app->current;
     Order order = {alloc_string(line), string_copy(current->place), true,
                    current->silent,    .hurried = current->hurried, .depth = current->depth};
-    VEC_PUSH(&app->script, order);
-    memmove(app->script.at + 1, app->script.at, (app->script.count - 1) * sizeof order);
-    app->script.at[0] = order;
+    orders_add_first(&app->script, order);
 }
 
 void app_arrange(App *app, const char *format, ...)
@@ -59,13 +84,13 @@ void app_arrange(App *app, const char *format, ...)
     va_start(args, format);
     text_addv(&line, format, args);
     va_end(args);
-    VEC_PUSH(&app->keys, (Order){text_take(&line), .scripted = true, .silent = true});
+    orders_add(&app->keys, (Order){text_take(&line), .scripted = true, .silent = true});
 }
 
 void app_graft(App *app, GraftList grafts, const char *gold)
 {
-    VEC_PUSH(&app->keys, (Order){alloc_string(gold ? gold : ""), .scripted = true, .silent = true,
-                                 .imports = true, .grafts = grafts});
+    orders_add(&app->keys, (Order){alloc_string(gold ? gold : ""), .scripted = true, .silent = true,
+                                   .imports = true, .grafts = grafts});
 }
 
 bool app_source(App *app, const char *path, bool ahead, Error *error)
@@ -83,11 +108,12 @@ bool app_source(App *app, const char *path, bool ahead, Error *error)
     char *cursor = file.data, *line;
     for (int number = 1; (line = textfile_next_line(&cursor)); number++)
         if (!line_is_blank(line))
-            VEC_PUSH(&app->script, (Order){alloc_string(line), string_format("%s:%d", path, number),
-                                           true, .depth = app->current.depth + 1});
+            orders_add(&app->script,
+                       (Order){alloc_string(line), string_format("%s:%d", path, number), true,
+                               .depth = app->current.depth + 1});
     VEC_EACH(order, &behind)
-        VEC_PUSH(&app->script, *order);
-    VEC_FREE(&behind);
+        orders_add(&app->script, *order);
+    VEC_FREE(&behind.room);
     text_free(&file);
     return true;
 }

@@ -16,9 +16,16 @@ typedef struct {
     int depth; /* of `source` within `source` */
 } Order;
 
-typedef VEC(Order) OrderList;
+/* A queue, from which the first is taken without moving the rest. All zeros is an empty one. */
+typedef struct {
+    Order *at;
+    size_t count;
+    VEC(Order) room; /* it ends with those */
+} OrderList;
 
 void order_free(Order *order);
+void orders_add(OrderList *orders, Order order);
+Order orders_take(OrderList *orders);
 void orders_free(OrderList *orders);
 
 /* Queues a command from a key or the prompt; or from a script. */

@@ -46,10 +46,14 @@ double patterns_logit(const State *state, const Patterns *patterns)
 
 NodeId domain_answer_class(const Domain *domain, const Tree *tree, const char *answer)
 {
-    VEC_EACH(id, &tree->answers) {
-        const Node *node = tree_node(tree, *id);
-        if (answer && node->class == *id && domain->same_answer(node->answer, answer))
-            return *id;
+    size_t classes = 0;
+    for (size_t i = 0; answer && i < tree->answers.count; i++) {
+        NodeId id = tree->answers.at[i];
+        const Node *node = tree_node(tree, id);
+        if (node->class == id &&
+            (classes++ < MOST_WEIGHED_ANSWERS ? domain->same_answer : string_equal)(node->answer,
+                                                                                    answer))
+            return id;
     }
     return 0;
 }

@@ -110,5 +110,8 @@ typedef struct {
 void domain_add_prompt(Text *prompt, const Domain *domain, const State *state, TemplateId template,
                        NodeId last, const Blank *others);
 
-/* The first node whose answer is equivalent to this one; 0 if it is new, or NULL. */
+enum { MOST_WEIGHED_ANSWERS = 256 };
+
+/* The first node whose answer is equivalent to this one; 0 if it is new, or NULL. Comparing by
+ * meaning is slow, so after that many different answers, the rest must match to the letter. */
 NodeId domain_answer_class(const Domain *domain, const Tree *tree, const char *answer);

@@ -72,7 +72,8 @@ struct Job {
     bool streams; /* its reply runs on for many steps */
     bool thought; /* that has had some thinking so far */
     Reading reading;
-    NodeId tip; /* the latest of those steps */
+    size_t looked; /* how long its reply was when it was last searched for a step */
+    NodeId tip;    /* the latest of those steps */
 
     Query query;       /* of a scorer's job */
     EntryList entries; /* those in its prompt */

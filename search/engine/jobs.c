@@ -4,7 +4,7 @@
 
 #include "search/base/utf8.h"
 
-enum { STREAM_TAIL = 1024 };
+enum { STREAM_TAIL = 1024, LONG_STEP = 4096, LOOKS_APART = 8, LONGEST_CHARACTER = 4 };
 
 static Seat seat_of(const Job *job)
 {
@@ -93,10 +93,22 @@ static void on_sent(void *context, const char *body)
 
 static void stream(const Job *job, const char *lead, const char *text, size_t length)
 {
-    size_t start = length > STREAM_TAIL ? utf8_prefix(text, length - STREAM_TAIL) : 0;
+    size_t start = length > STREAM_TAIL ? length - STREAM_TAIL : 0;
+    start += start ? utf8_prefix(text + start, LONGEST_CHARACTER) : 0;
     if (!engine_is_backed_up(job->engine))
         post(job->engine, (Message){MESSAGE_STREAM, .event.call = job->call,
                                     .text = string_format("%s%s", lead, text + start)});
+}
+
+/* Each look for the end of a step reads it from its start. So one that runs on and on is looked at
+ * only when it has grown by a share of its length, and not for each token. */
+static bool is_worth_a_look(Job *job, size_t length)
+{
+    size_t unread = length - MIN_OF(job->reading.offset, length);
+    if (unread > LONG_STEP && length >= job->looked && length - job->looked < unread / LOOKS_APART)
+        return false;
+    job->looked = length;
+    return true;
 }
 
 static bool on_grew(void *context, const ChatReply *so_far)
@@ -105,7 +117,8 @@ static bool on_grew(void *context, const ChatReply *so_far)
     const Text *said = so_far->content.length ? &so_far->content : &so_far->reasoning;
     bool thinking = said == &so_far->reasoning && said->length;
     stream(job, thinking ? "(thinking) " : "", text_string(said), said->length);
-    return !job->type->heard_enough || !job->type->heard_enough(job->engine, job, so_far);
+    return !job->type->heard_enough || !is_worth_a_look(job, said->length) ||
+           !job->type->heard_enough(job->engine, job, so_far);
 }
 
 static void on_retrying(void *context, const ChatReply *failed)

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_TOKENS = INT32_MAX };
+enum { MOST_TOKENS = INT32_MAX, MOST_BEFORE_WORD = 256 };
 
 Reader reader_start(const ChatRequest *request)
 {
@@ -57,11 +57,13 @@ static void read_usage(ChatReply *reply, const cJSON *chunk)
     }
 }
 
+/* It is asked at each token, so it does not look far. */
 static bool holds_word(const char *text)
 {
-    while (*text && !is_letter(*text) && !is_digit(*text) && *text != '+' && *text != '-')
-        text++;
-    return *text;
+    for (size_t i = 0; i < MOST_BEFORE_WORD && text[i]; i++)
+        if (is_letter(text[i]) || is_digit(text[i]) || text[i] == '+' || text[i] == '-')
+            return true;
+    return false;
 }
 
 static void add_alternative(ChatReply *reply, const cJSON *entry)

@@ -80,10 +80,11 @@ static void obey_tag(Sieve *sieve, Mark tag, ChatReply *reply)
 {
     release(sieve, reply);
     bool unopened = tag == MARK_END_THINK && !sieve->has_thought;
-    const char *so_far = string_skip_space(text_string(&reply->content));
+    const char *so_far = sieve->has_spoken ? "" : string_skip_space(text_string(&reply->content));
     if (unopened)
         text_add(&reply->reasoning, so_far);
-    if (unopened || !*so_far)
+    sieve->has_spoken |= !unopened && *so_far;
+    if (!sieve->has_spoken)
         text_clear(&reply->content);
     sieve->thinking = tag == MARK_THINK;
     sieve->has_thought = true;

@@ -14,6 +14,7 @@ typedef struct {
     size_t echoed;       /* how much of it the text has matched */
     Text held;           /* the start of a marker, perhaps */
     bool thinking, has_thought;
+    bool has_spoken; /* a tag has come after some content, which stays */
 } Sieve;
 
 void sieve_add(Sieve *sieve, const char *piece, ChatReply *reply);

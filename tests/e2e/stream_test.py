@@ -57,6 +57,11 @@ class Arriving(StreamTest):
             (len(self.server.asked("policy")), sorted(judged(self.server))), (1, sorted(SOLUTION))
         )
 
+    def test_a_very_long_step_is_still_cut_while_the_reply_is_open(self):
+        words = ["and so on "] * 1000
+        self.stream([*words, f"{FIRST}\n", *words[:200], HOLD], parallel=2)("start")
+        self.wait_for("text", ["".join(words) + FIRST])
+
     def test_the_reward_waits_for_an_earlier_step_that_is_judged_last(self):
         def judge(request):
             return [HOLD, "Poor."] if part(request, "step") == FIRST else "Good."

@@ -1,6 +1,7 @@
 /* From a model's reply to one step. */
 #include "tests/unit/unit.h"
 
+#include "search/base/arena.h"
 #include "search/domains/reasoning/cut.h"
 #include "search/domains/reasoning/reasoning.h"
 #include "search/llm/chat.h"
@@ -22,6 +23,9 @@ TEST(a_step_is_the_same_wherever_the_stream_is_split)
          "The loss: - rate = 15 - loss = 90"},
         {"Step 1 - 15 * 6 = 90\nMore", "15 * 6 = 90"},
         {"### Step 2: Final Answer\n\n190\nStep 3: Rest.\n", "Final Answer: 190"},
+        {"So the answer\nis 5\nNext", "So the answer is 5"},
+        {"$$\nx = 1\n$$ and \\begin{a}\ny\n\\end{a}\nNext",
+         "$$ x = 1 $$ and \\begin{a} y \\end{a}"},
         {"Look back.\nStep 2 gave 5, so x = 5\nNext", "Look back. Step 2 gave 5, so x = 5"},
     };
     Text step = {0};
@@ -91,12 +95,29 @@ TEST(the_last_step_takes_all_that_leads_to_the_answer)
     check_readings("2", cases, COUNT_OF(cases));
 }
 
+TEST(past_many_different_answers_the_rest_match_to_the_letter)
+{
+    State state = sample_state("reasoning", "?");
+    Arena arena = {0};
+    for (int i = 1; i <= MOST_WEIGHED_ANSWERS + 1; i++) {
+        char *answer = string_format("%d", i);
+        sample_answer(&state, NODE_ROOT, arena_string(&arena, answer));
+        free(answer);
+    }
+    assert_int_equal(domain_answer_class(&reasoning_domain, &state.tree, "256.0"), 256);
+    assert_int_equal(domain_answer_class(&reasoning_domain, &state.tree, "257"), 257);
+    assert_int_equal(domain_answer_class(&reasoning_domain, &state.tree, "257.0"), 0);
+    state_free(&state);
+    arena_free(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_step_is_the_same_wherever_the_stream_is_split),
         cmocka_unit_test(a_reply_gives_its_first_new_step_or_an_error),
         cmocka_unit_test(the_last_step_takes_all_that_leads_to_the_answer),
+        cmocka_unit_test(past_many_different_answers_the_rest_match_to_the_letter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,13 +63,13 @@ void lecture_jump(App *app, size_t chapter)
     page_clear(&app->view.band.text);
     lecture->chapter = 0;
     lecture->touched = false;
-    VEC_PUSH(&app->script,
-             (Order){alloc_string("puzzle"), .scripted = true, .silent = true, .hurried = true});
+    orders_add(&app->script,
+               (Order){alloc_string("puzzle"), .scripted = true, .silent = true, .hurried = true});
     VEC_EACH(line, &lesson->lines) {
         bool hurried = line->chapter < chapter;
-        VEC_PUSH(&app->script, (Order){alloc_string(line->text),
-                                       string_format("%s:%d", lesson->name, line->number),
-                                       .scripted = true, .silent = hurried, .hurried = hurried});
+        orders_add(&app->script, (Order){alloc_string(line->text),
+                                         string_format("%s:%d", lesson->name, line->number),
+                                         .scripted = true, .silent = hurried, .hurried = hurried});
     }
 }
 

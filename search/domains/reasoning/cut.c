@@ -28,30 +28,39 @@ static const char *after_label(const char *line)
     return marked ? at + 1 + strspn(at + 1, "* \t") : NULL;
 }
 
-static size_t count_of(const char *text, const char *part)
+static long count_of(const char *text, const char *part)
 {
-    size_t count = 0;
+    long count = 0;
     for (; (text = strstr(text, part)); text += strlen(part))
         count++;
     return count;
 }
 
-/* It ends in a way that promises more, or inside displayed mathematics. */
-static bool is_hanging(const Text *step)
-{
-    size_t end = step->length;
-    while (end && step->data[end - 1] == '*')
-        end--;
-    const char *text = text_string(step);
-    return !end || strchr(":=", text[end - 1]) || count_of(text, "$$") % 2 ||
-           count_of(text, "\\[") > count_of(text, "\\]") ||
-           count_of(text, "\\begin{") > count_of(text, "\\end{");
-}
+/* What a step holds so far. It is kept up line by line, so that no line is searched twice. */
+typedef struct {
+    size_t length;
+    long dollars, brackets, environments; /* the last two count those that are open */
+    bool has_result;
+    bool hanging; /* it ends in a way that promises more, or inside displayed mathematics */
+} Survey;
 
-static bool has_result(const Text *step)
+static void survey_on(Survey *survey, const Text *step)
 {
-    const char *text = text_string(step);
-    return strchr(text, '=') || strcasestr(text, "answer is") || strstr(text, "\\boxed{");
+    const char *text = text_string(step), *added = text + survey->length;
+    const char *joint = added - MIN_OF(survey->length, strlen("answer"));
+    survey->length = step->length;
+    survey->dollars += count_of(added, "$$");
+    survey->brackets += count_of(added, "\\[") - count_of(added, "\\]");
+    survey->environments += count_of(added, "\\begin{") - count_of(added, "\\end{");
+    survey->has_result |=
+        strchr(added, '=') || strcasestr(joint, "answer is") || strstr(added, "\\boxed{");
+    if (!*added)
+        return;
+    size_t end = step->length;
+    while (end && text[end - 1] == '*')
+        end--;
+    survey->hanging = !end || strchr(":=", text[end - 1]) || survey->dollars % 2 ||
+                      survey->brackets > 0 || survey->environments > 0;
 }
 
 /* A heading such as `**Final Answer**`, which has the answer under it. */
@@ -86,6 +95,7 @@ static void add_line(Text *step, const char *from, const char *to)
 /* The items of a list under a step are all part of it, so it ends only with the list. */
 bool cut_step(const char **cursor, CutRule rule, Text *step)
 {
+    Survey survey = {.hanging = true};
     text_clear(step);
     for (bool listing = false; **cursor;) {
         const char *line = *cursor, *end = strchrnul(line, '\n');
@@ -93,8 +103,8 @@ bool cut_step(const char **cursor, CutRule rule, Text *step)
         bool blank = line + strspn(line, " \t\r") == end;
         bool parts = rule == CUT_AT_PARAGRAPH
                          ? blank
-                         : listing && !blank && !is_list_item(line) && has_result(step);
-        if ((body || (parts && *end)) && !is_hanging(step))
+                         : listing && !blank && !is_list_item(line) && survey.has_result;
+        if ((body || (parts && *end)) && !survey.hanging)
             return true;
 
         *cursor = end + (*end != '\0');
@@ -102,7 +112,8 @@ bool cut_step(const char **cursor, CutRule rule, Text *step)
             continue;
         listing = step->length && is_list_item(line);
         add_line(step, body ? body : line, end);
-        if (rule == CUT_AT_RESULT && *end && !listing && has_result(step) && !is_hanging(step))
+        survey_on(&survey, step);
+        if (rule == CUT_AT_RESULT && *end && !listing && survey.has_result && !survey.hanging)
             return true;
     }
     return false;
