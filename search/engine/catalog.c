@@ -123,6 +123,6 @@ bool options_use_seat(const Options *options, const Domain *domain, Seat seat)
         if (scorers.at[i]->ask && scorers.at[i]->seat == seat)
             return true;
     if (seat == ROLE_MEMORY)
-        return options->heuristics || options->fallacies || options->contrast;
+        return options->heuristics || options->fallacies || options->contrast > 0;
     return seat == ROLE_POLICY || (seat == ROLE_VERIFIER && options->choose == CHOOSE_VERIFIED);
 }

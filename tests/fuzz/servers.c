@@ -117,7 +117,7 @@ void fuzz_server(const Text *input)
 {
     static const int statuses[] = {200, 400, 401, 404, 429, 500, 503};
     Endpoint *endpoint = endpoint_new(input->length % 2 ? "m" : NULL);
-    for (const Question *question = NULL; (question = meeting_next(endpoint, question));) {
+    for (const MeetingQuestion *question = NULL; (question = meeting_next(endpoint, question));) {
         Fault fault = question->hear(endpoint, &(HttpResult){.status = 200}, input->data);
         check_fault(&fault);
         HOLDS(endpoint->slots >= 0 && endpoint->context >= 0 && is_utf8(endpoint->model));

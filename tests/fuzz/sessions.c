@@ -92,7 +92,7 @@ static void export(const State *state, const History *history)
     dot_write(&text, state);
     const Domain *domain = domain_find(state->domain, &(Error){0});
     for (Form form = 0; domain && form < FORM_COUNT; form += 2) {
-        Dataset dataset = {form_goal(form)};
+        Dataset dataset = {form_aim(form)};
         dataset_add(&dataset, state, domain, "session");
         dataset_write(&dataset, form, SPLIT_BOTH, &text);
         dataset_free(&dataset);
