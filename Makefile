@@ -6,6 +6,7 @@ CFLAGS ?= -O2 -g
 PACKAGES ?= $(BUILD)
 VERSION := $(shell sed -n 's/.*PRISM_VERSION "\(.*\)"/\1/p' search/base/version.h)
 VENV := $(BUILD)/venv
+PEERS := $(BUILD)/peers
 
 LIBRARIES := libcjson libcurl gmp libpcre2-8 ncursesw readline sqlite3
 BUILD_PACKAGES := gcc libc6-dev pkg-config ca-certificates libcjson-dev libcurl4-openssl-dev \
@@ -32,7 +33,7 @@ SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURC
 SOURCES += $(FUZZ_SOURCES)
 HEADERS := $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
-BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/bench/,bank weights)
+BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/bench/,bank engine scale weights)
 WEB_SOURCES := $(wildcard render/web/page.*)
 PYTHON_SOURCES := $(wildcard search/train/python/*.py tests/*.py tests/bench/*.py)
 SHELL_SCRIPTS := .ci/run .ci/packages .ci/get-llama .ci/get-model .ci/make-deb \
@@ -49,7 +50,7 @@ PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning 
 	afternoon. How many rolls are left?
 
 .PHONY: all run run-llm test test-address test-thread bench bench-navigation bench-expansion \
-	bench-eval bench-scorers bench-bank weights picture lint format \
+	bench-engine bench-scale bench-eval bench-scorers bench-bank weights picture lint format \
 	install uninstall dist deb clean help programs objects libraries tidy
 .PHONY: fuzz bench-growth
 .DELETE_ON_ERROR:
@@ -114,6 +115,12 @@ bench-bank: $(BUILD)/tests/bench/bank ## measure a bank of 100,000 entries (TRAC
 
 bench-growth: all ## what ten times the input costs, for each reader and export (ONLY=word for some)
 	@python3 tests/bench/growth.py $(BUILD)/prism $(ONLY)
+
+bench-engine: $(BUILD)/tests/bench/engine $(PEERS)/ready ## nodes a second, beside two peers from PyPI
+	@python3 tests/bench/engine.py $< $(PEERS)/bin/python
+
+bench-scale: $(BUILD)/tests/bench/scale all ## memory, frames, keys and time travel at 1,000,000 nodes
+	@python3 tests/bench/scale.py $< $(BUILD)/prism
 
 weights: $(BUILD)/tests/bench/weights ## train Countdown's scorer again, and rewrite its weights
 	@$< search/domains/countdown/weights.h
@@ -204,6 +211,7 @@ $(BUILD)/libfuzzer: $(BUILD)/tests/fuzz/libfuzzer.o $(FUZZ_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LINK_LIBRARIES)
 
 $(BUILD)/tests/bench/bank: $(BUILD)/tests/bench/stock.o
+$(BUILD)/tests/bench/engine $(BUILD)/tests/bench/scale: $(BUILD)/tests/bench/sprint.o
 $(BENCH_PROGRAMS): %: %.o $(call objects_of,$(LIBRARY_SOURCES))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LINK_LIBRARIES)
 
@@ -227,6 +235,13 @@ $(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
 $(VENV)/ready:
 	python3 -m venv $(VENV)
 	$(VENV)/bin/pip install -q --disable-pip-version-check ruff==0.17.8 mypy==2.5.0 gguf==0.19.0 uv==0.13.15
+	@touch $@
+
+# llm-reasoners asks for PyTorch and more, of which its search needs only numpy and tqdm.
+$(PEERS)/ready:
+	python3 -m venv $(PEERS)
+	$(PEERS)/bin/pip install -q --disable-pip-version-check treequest==0.3.3 numpy tqdm
+	$(PEERS)/bin/pip install -q --disable-pip-version-check --no-deps llm-reasoners==1.0.2
 	@touch $@
 
 -include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES))

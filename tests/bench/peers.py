@@ -1,0 +1,129 @@
+"""Times one search by a peer: `peers.py PACKAGE PUZZLE NODES SEED`.
+
+It prints the nodes and the seconds, for engine.py. The search classes are the packages' own; only
+the puzzle is written here, and to be quick: it draws four moves without listing the others, keeps
+fractions as pairs of integers, and writes no text.
+"""
+
+import gc
+import random
+import sys
+import time
+from collections.abc import Callable
+from math import gcd
+from typing import Any
+from unittest.mock import Mock
+
+BRANCH = 4
+
+Number = tuple[int, int]
+Numbers = tuple[Number, ...]
+Move = tuple[int, int, Number]  # the places of two numbers, and what they make
+
+
+def draw_move(numbers: Numbers) -> Move:
+    count = len(numbers)
+    while True:
+        i, j = int(random.random() * count), int(random.random() * (count - 1))
+        j += j >= i
+        (a, b), (c, d) = numbers[i], numbers[j]
+        operation = int(random.random() * 5)
+        if operation == 0:
+            above, below = a * d + c * b, b * d
+        elif operation == 1:
+            above, below = abs(a * d - c * b), b * d
+        elif operation == 2:
+            above, below = a * c, b * d
+        else:
+            above, below = a * d, b * c
+        if below:
+            common = gcd(above, below)
+            return min(i, j), max(i, j), (above // common, below // common)
+
+
+def draw_moves(numbers: Numbers) -> list[Move]:
+    """Four different moves, or fewer where two numbers do not give so many."""
+    moves: dict[Move, None] = {}
+    for _ in range(4 * BRANCH):
+        moves[draw_move(numbers)] = None
+        if len(moves) == BRANCH:
+            break
+    return list(moves)
+
+
+def play(numbers: Numbers, move: Move) -> Numbers:
+    i, j, result = move
+    return (*numbers[:i], *numbers[i + 1 : j], *numbers[j + 1 :], result)
+
+
+def llm_reasoners(start: Numbers, target: Number, nodes: int) -> Callable[[], int]:
+    # The package imports these for its models, and its search uses neither.
+    sys.modules["torch"] = sys.modules["transformers"] = Mock()
+    from reasoners.algorithm import MCTS, MCTSNode
+
+    class Countdown:
+        """Both the world model and the search's configuration."""
+
+        made = 1
+
+        def step(self, state: Numbers, action: Move) -> tuple[Numbers, dict[str, Any]]:
+            return play(state, action), {}
+
+        def is_terminal(self, state: Numbers) -> bool:
+            return len(state) == 1
+
+        def get_actions(self, state: Numbers) -> list[Move]:
+            moves = draw_moves(state)
+            self.made += len(moves)
+            return moves
+
+        def fast_reward(self, state: Numbers, action: Move) -> tuple[float, dict[str, Any]]:
+            return 0, {}
+
+        def reward(self, state: Numbers, action: Move) -> tuple[float, dict[str, Any]]:
+            return float(len(state) == 2 and action[2] == target), {}
+
+    def search() -> int:
+        mcts = MCTS(depth_limit=len(start), simulate_strategy="random")
+        mcts.world_model = mcts.search_config = task = Countdown()
+        root = MCTSNode(state=start, action=None)
+        while task.made < nodes:
+            mcts.iterate(root)
+        return task.made
+
+    return search
+
+
+def treequest(start: Numbers, target: Number, nodes: int) -> Callable[[], int]:
+    from treequest import StandardMCTS
+
+    def generate(parent: Numbers | None) -> tuple[Numbers, float]:
+        numbers = parent or start
+        if len(numbers) > 1:
+            numbers = play(numbers, draw_move(numbers))
+        return numbers, float(numbers == (target,))
+
+    def search() -> int:
+        mcts = StandardMCTS(samples_per_action=BRANCH, exploration_weight=1)
+        state = mcts.init_tree()
+        for _ in range(nodes - 1):
+            state = mcts.step(state, {"move": generate}, inplace=True)
+        return len(state.tree)
+
+    return search
+
+
+def main() -> None:
+    package, puzzle, nodes, seed = sys.argv[1:]
+    *numbers, target = ((int(word), 1) for word in puzzle.split() if word != "=")
+    prepare = {"llm-reasoners": llm_reasoners, "treequest": treequest}[package]
+    search = prepare(tuple(numbers), target, int(nodes))
+    random.seed(seed)
+    gc.freeze()  # so that the search does not pay for collecting among the imports
+    began = time.perf_counter()
+    made = search()
+    print(made, time.perf_counter() - began)
+
+
+if __name__ == "__main__":
+    main()
