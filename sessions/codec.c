@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 /* No sum of counts read from a file can overflow below this. */
@@ -25,54 +24,66 @@ static int64_t number_in(const Event *event, const Field *field)
     }
 }
 
-static void write_field(cJSON *json, const Event *event, const Field *field)
+/* What is left out reads back as it was. A key and a score are always written. */
+static bool is_left_out(const Event *event, const Field *field)
 {
-    bool always = field->use != FIELD_OPTIONAL;
-    char digits[32];
     switch (field->type) {
     case FIELD_FLAG:
-        if (FIELD_OF(const bool, event, field))
-            cJSON_AddTrueToObject(json, field->name);
-        break;
-    case FIELD_KEY:
-        snprintf(digits, sizeof digits, "%" PRIx64, FIELD_OF(const uint64_t, event, field));
-        json_add_string(json, field->name, digits);
-        break;
+        return !FIELD_OF(const bool, event, field);
     case FIELD_REAL:
-        snprintf(digits, sizeof digits, "%.17g", FIELD_OF(const double, event, field));
-        if (isfinite(FIELD_OF(const double, event, field)))
-            cJSON_AddRawToObject(json, field->name, digits);
-        break;
-    case FIELD_CHOICE:
-        if (always || number_in(event, field))
-            json_add_string(json, field->name, field->choices[number_in(event, field)]);
-        break;
+        return !isfinite(FIELD_OF(const double, event, field));
     case FIELD_TEXT:
     case FIELD_BULK:
-        if (FIELD_OF(const char *, event, field))
-            json_add_string(json, field->name, FIELD_OF(const char *, event, field));
-        break;
+        return !FIELD_OF(const char *, event, field);
+    case FIELD_KEY:
     case FIELD_SCORE:
-        if (number_in(event, field) == SCORE_NONE)
-            cJSON_AddNullToObject(json, field->name);
-        else
-            json_add_integer(json, field->name, number_in(event, field));
-        break;
+        return false;
     default:
-        if (always || number_in(event, field))
-            json_add_integer(json, field->name, number_in(event, field));
+        return field->use == FIELD_OPTIONAL && !number_in(event, field);
     }
 }
 
+static void write_value(Text *line, const Event *event, const Field *field)
+{
+    switch (field->type) {
+    case FIELD_FLAG:
+        text_add(line, "true");
+        break;
+    case FIELD_KEY:
+        text_addf(line, "\"%" PRIx64 "\"", FIELD_OF(const uint64_t, event, field));
+        break;
+    case FIELD_REAL:
+        text_addf(line, "%.17g", FIELD_OF(const double, event, field));
+        break;
+    case FIELD_CHOICE:
+        json_print_string(line, field->choices[number_in(event, field)]);
+        break;
+    case FIELD_TEXT:
+    case FIELD_BULK:
+        json_print_string(line, FIELD_OF(const char *, event, field));
+        break;
+    default:
+        if (field->type == FIELD_SCORE && number_in(event, field) == SCORE_NONE)
+            text_add(line, "null");
+        else
+            text_add_integer(line, number_in(event, field));
+    }
+}
+
+/* Building a cJSON object for each event would cost more than the search does. */
 void codec_write(Text *lines, const Event *event)
 {
-    cJSON *json = cJSON_CreateObject();
-    json_add_string(json, "event", schemas[event->type].name);
-    for (const Field *field = schemas[event->type].fields; field->name; field++)
-        write_field(json, event, field);
-    json_print(lines, json);
-    text_add_char(lines, '\n');
-    cJSON_Delete(json);
+    text_add(lines, "{\"event\":");
+    json_print_string(lines, schemas[event->type].name);
+    for (const Field *field = schemas[event->type].fields; field->name; field++) {
+        if (is_left_out(event, field))
+            continue;
+        text_add(lines, ",\"");
+        text_add(lines, field->name);
+        text_add(lines, "\":");
+        write_value(lines, event, field);
+    }
+    text_add(lines, "}\n");
 }
 
 static bool read_key(const char *digits, uint64_t *key)

@@ -10,6 +10,7 @@
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
 
 #define NEVER_NULL __attribute__((returns_nonnull))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
 NEVER_NULL void *alloc_zeroed(size_t count, size_t size);
@@ -17,8 +18,13 @@ NEVER_NULL void *alloc_resize(void *block, size_t count, size_t size);
 NEVER_NULL char *alloc_string(const char *string);
 NEVER_NULL char *alloc_substring(const char *start, size_t length);
 
+NEVER_NULL void *alloc_double(void *items, size_t count, size_t *capacity, size_t size);
+
 /* `items`, moved if need be so that it has room for one more after the first `count`. */
-NEVER_NULL void *alloc_room(void *items, size_t count, size_t *capacity, size_t size);
+NEVER_NULL static inline void *alloc_room(void *items, size_t count, size_t *capacity, size_t size)
+{
+    return items && count < *capacity ? items : alloc_double(items, count, capacity, size);
+}
 
 #define NEW(Type) ((Type *)alloc_zeroed(1, sizeof(Type)))
 

@@ -2,15 +2,6 @@
 
 #include <string.h>
 
-/* The output function of SplitMix64. */
-uint64_t hash_mix(uint64_t hash, uint64_t value)
-{
-    uint64_t x = hash * 0xD6E8FEB86659FD93U + (value + 1) * 0x9E3779B97F4A7C15U;
-    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9U;
-    x = (x ^ x >> 27) * 0x94D049BB133111EBU;
-    return x ^ x >> 31;
-}
-
 /* FNV-1a, mixed once more so that the low bits are good. */
 uint64_t hash_bytes(const char *bytes, size_t length)
 {

@@ -110,6 +110,16 @@ void json_add_integer(cJSON *parent, const char *name, int64_t value)
     attach(parent, name, cJSON_CreateRaw(digits));
 }
 
+/* Adds the character at `*cursor`, which is not printable ASCII, and moves past it. */
+static void print_unusual(Text *text, const char **cursor)
+{
+    uint32_t character = utf8_next(cursor);
+    if (character && utf8_harmless(character) != character)
+        text_addf(text, "\\u%04" PRIx32, character);
+    else if (character)
+        utf8_add(text, character);
+}
+
 void json_print(Text *text, const cJSON *json)
 {
     char *printed = cJSON_PrintUnformatted(json);
@@ -120,13 +130,28 @@ void json_print(Text *text, const cJSON *json)
         while (*at >= ' ' && *at < 0x7F)
             at++;
         text_add_bytes(text, plain, (size_t)(at - plain));
-        uint32_t character = utf8_next(&at);
-        if (character && utf8_harmless(character) != character)
-            text_addf(text, "\\u%04" PRIx32, character);
-        else if (character)
-            utf8_add(text, character);
+        print_unusual(text, &at);
     }
     cJSON_free(printed);
+}
+
+void json_print_string(Text *text, const char *string)
+{
+    static const char escaped[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+    text_add_char(text, '"');
+    for (const char *at = string; *at;) {
+        const char *plain = at;
+        while (*at >= ' ' && *at < 0x7F && *at != '"' && *at != '\\')
+            at++;
+        text_add_bytes(text, plain, (size_t)(at - plain));
+        const char *escape = *at ? strchr(escaped, *at) : NULL;
+        if (escape)
+            text_add(text, (char[]){'\\', letters[escape - escaped], '\0'});
+        else
+            print_unusual(text, &at);
+        at += escape != NULL;
+    }
+    text_add_char(text, '"');
 }
 
 bool json_write_line(int fd, const cJSON *json)

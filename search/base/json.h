@@ -26,5 +26,8 @@ void json_add_integer(cJSON *parent, const char *name, int64_t value);
 /* Adds `json` on one line, with no newline. Characters that a terminal would obey are escaped. */
 void json_print(Text *text, const cJSON *json);
 
-/* Writes the same with a newline, or returns false with errno set. */
+/* The same for one string, with its quotes. */
+void json_print_string(Text *text, const char *string);
+
+/* Writes a document with a newline, or returns false with errno set. */
 bool json_write_line(int fd, const cJSON *json);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-static void reserve(Text *text, size_t more)
+static inline void reserve(Text *text, size_t more)
 {
     size_t needed = text->length + more + 1;
     if (text->data && needed <= text->capacity)
@@ -30,7 +30,26 @@ void text_add(Text *text, const char *string)
 
 void text_add_char(Text *text, char c)
 {
-    text_add_bytes(text, &c, 1);
+    reserve(text, 1);
+    char *end = text->data + text->length++;
+    end[0] = c;
+    end[1] = '\0';
+}
+
+void text_add_integer(Text *text, int64_t value)
+{
+    uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    size_t length = value < 0 ? 2 : 1;
+    for (uint64_t rest = size; rest > 9; rest /= 10)
+        length++;
+    reserve(text, length);
+    char *at = text->data + (text->length += length);
+    *at = '\0';
+    do
+        *--at = (char)('0' + size % 10);
+    while (size /= 10);
+    if (value < 0)
+        at[-1] = '-';
 }
 
 void text_addv(Text *text, const char *format, va_list args)

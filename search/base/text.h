@@ -19,6 +19,7 @@ typedef struct {
 void text_add(Text *text, const char *string);
 void text_add_char(Text *text, char c);
 void text_add_bytes(Text *text, const char *bytes, size_t length);
+void text_add_integer(Text *text, int64_t value); /* much quicker than text_addf() */
 PRINTF_LIKE(2) void text_addf(Text *text, const char *format, ...);
 __attribute__((format(printf, 2, 0))) void text_addv(Text *text, const char *format, va_list args);
 

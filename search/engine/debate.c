@@ -44,6 +44,8 @@ static NodeId best_by_mean(const Engine *engine, NodeId parent)
 
 static NodeId step_onto_goal(const Engine *engine, NodeId parent)
 {
+    if (!engine->domain->act)
+        return NODE_NONE;
     CHILD_EACH(child, &engine->state.tree, parent)
         if (node_of(engine, child)->end == END_PLANNED && can_be_taken(engine, child))
             return child;

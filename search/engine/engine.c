@@ -32,6 +32,8 @@ void emit(Engine *engine, Event event)
     post(engine, (Message){MESSAGE_EVENT, .event = event});
 
     breaks_hear(engine, &event);
+    if (event.type == EVENT_NODE || event.type == EVENT_SET)
+        recall_states(engine);
 
     Error never;
     if (event.type == EVENT_SET)
@@ -226,8 +228,7 @@ Engine *engine_resume(const EngineSetup *setup, State *state, Error *error)
     engine->domain = domain_find(engine->state.domain, error);
     if (engine->domain &&
         scorers_parse(engine->state.options.prm, engine->domain, &engine->scorers, error)) {
-        for (NodeId id = 1; id < engine->state.tree.nodes.count; id++)
-            recall_first(engine, id);
+        recall_states(engine);
         breaks_load(engine);
         rules_load(engine);
         if (start_thread(engine, error))

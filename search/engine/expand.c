@@ -38,7 +38,6 @@ NodeId expand_add(Engine *engine, const Job *job, NodeId parent, const Step *ste
     VEC_EACH(passage, &job->passages)
         emit(engine,
              (Event){EVENT_PASSAGE, .node = id, .name = passage->source, .text = passage->text});
-    recall_first(engine, id);
     if (step->flaw.length) {
         emit(engine,
              (Event){EVENT_SCORE, .node = id, .name = "checker", .reason = step->flaw.data});

@@ -132,6 +132,7 @@ struct Engine {
     VEC(Walk) walks;
     size_t turn; /* whose turn it is among them */
     Map firsts;  /* from a puzzle's state to the node that reached it first */
+    NodeId noted; /* the last node that `firsts` has seen */
     Map grafted; /* from another tool's ids to ours */
     Breaks breaks;
     bool tidy; /* what an earlier process left open has been closed */
@@ -268,7 +269,7 @@ void rules_reconcile(Engine *engine, EntryId id, const Entry *before);
 /* recall.c */
 void recall_step(Engine *engine, NodeId id);
 void recall_repeat(Engine *engine, NodeId id);
-NodeId recall_first(Engine *engine, NodeId id);
+void recall_states(Engine *engine);
 bool recall_reopen(Engine *engine, NodeId within);
 
 /* learn.c */

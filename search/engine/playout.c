@@ -25,8 +25,13 @@ static double prior_of(const Engine *engine, NodeId id)
     return patterns_logit(&engine->state, &patterns);
 }
 
-/* How much the greedy descent wants a step. With no score to go by, the playout is random: the
- * greatest of these draws falls to each step in proportion to its odds under the prior. */
+/* The greatest of these draws falls to each step in proportion to its odds. */
+static double draw_with_odds(Random *random, double logit)
+{
+    return logit == 0 ? random_unit(random) : pow(random_unit(random), exp(-logit));
+}
+
+/* How much the greedy descent wants a step. With no score to go by, the playout is random. */
 static double appeal(const Engine *engine, Walk *walk, NodeId id)
 {
     const State *state = &engine->state;
@@ -34,7 +39,7 @@ static double appeal(const Engine *engine, Walk *walk, NodeId id)
     if (node->end >= END_SOLVED)
         return node->end == END_DEAD ? -2 : INFINITY;
     if (node->score == SCORE_NONE)
-        return pow(random_unit(&walk->random), exp(-prior_of(engine, id)));
+        return draw_with_odds(&walk->random, prior_of(engine, id));
     /* An answer can match no heuristic, and must not lose for that to a step that only restates. */
     if (node->answer && state->options.heuristics)
         return score_to_real(node->score) + state->options.bias;

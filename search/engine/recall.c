@@ -41,7 +41,7 @@ static void match_likeness(Engine *engine, NodeId id)
 
 /* The node that stands for this one's state: the first to reach it that neither the user nor a rule
  * has pruned. */
-NodeId recall_first(Engine *engine, NodeId id)
+static NodeId first_to_reach(Engine *engine, NodeId id)
 {
     const Node *node = node_of(engine, id);
     if (engine->domain->sort != IN_PUZZLES || node->end != END_NONE)
@@ -53,6 +53,13 @@ NodeId recall_first(Engine *engine, NodeId id)
     return id;
 }
 
+/* States are noted only while transpositions are on, so this may have many to catch up on. */
+void recall_states(Engine *engine)
+{
+    while (engine->state.options.transpositions && engine->noted + 1 < engine->state.tree.nodes.count)
+        first_to_reach(engine, ++engine->noted);
+}
+
 void recall_step(Engine *engine, NodeId id)
 {
     match_key(engine, id, MATCHER_ANYWHERE, node_of(engine, id)->key);
@@ -60,7 +67,7 @@ void recall_step(Engine *engine, NodeId id)
         return;
     bool reopened = node_of(engine, id)->twin != NODE_NONE;
     NodeId first =
-        engine->state.options.transpositions && !reopened ? recall_first(engine, id) : id;
+        engine->state.options.transpositions && !reopened ? first_to_reach(engine, id) : id;
     if (first != id) {
         emit(engine, (Event){EVENT_PRUNE, .node = id, .prune = {PRUNE_TWIN, first}});
         return;

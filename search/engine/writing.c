@@ -35,7 +35,6 @@ bool write_step(Engine *engine, const Command *command, Text *report, Error *err
                                   .made = {parent, AUTHOR_USER, step.key, step.end, answer,
                                            answer_class(engine, answer)}});
         edit_unfocus(engine, id);
-        recall_first(engine, id);
         text_addf(report, "added #%u under #%u", id, parent);
         if (tree_inherited_prunes(&engine->state.tree, parent))
             text_add(report, ", which is pruned");

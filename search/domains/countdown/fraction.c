@@ -1,46 +1,27 @@
 #include "search/domains/countdown/fraction.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-static Fraction reduced(int64_t above, int64_t below)
+Fraction fraction_reduced(Fraction value)
 {
-    int64_t a = above, b = below;
-    if (below == 1)
-        return (Fraction){above, 1};
+    int64_t a = value.above, b = value.below;
+    if (b == 1)
+        return value;
     while (b) {
         int64_t rest = a % b;
         a = b;
         b = rest;
     }
-    return (Fraction){above / a, below / a};
+    return a == 1 ? value : (Fraction){value.above / a, value.below / a};
 }
 
 bool fraction_apply(Fraction a, char operation, Fraction b, Fraction *result)
 {
-    if (operation == '/')
-        b = (Fraction){b.below, b.above};
-    int64_t above, below, left, right;
-    if (!b.below || __builtin_mul_overflow(a.below, b.below, &below))
+    Fraction unreduced;
+    if (!fraction_apply_unreduced(a, operation, b, &unreduced))
         return false;
-    if (operation == '*' || operation == '/') {
-        if (__builtin_mul_overflow(a.above, b.above, &above))
-            return false;
-    } else if (__builtin_mul_overflow(a.above, b.below, &left) ||
-               __builtin_mul_overflow(b.above, a.below, &right) ||
-               __builtin_add_overflow(left, operation == '+' ? right : -right, &above)) {
-        return false;
-    }
-    if (above < 0)
-        return false;
-    *result = reduced(above, below);
+    *result = fraction_reduced(unreduced);
     return true;
-}
-
-int fraction_compare(Fraction a, Fraction b)
-{
-    long double left = (long double)a.above * b.below, right = (long double)b.above * a.below;
-    return (left > right) - (left < right);
 }
 
 static bool read_digits(const char **cursor, int64_t *value)
@@ -63,7 +44,7 @@ bool fraction_read(const char **cursor, Fraction *value)
         if (!read_digits(cursor, &below) || !below)
             return false;
     }
-    *value = reduced(above, below);
+    *value = fraction_reduced((Fraction){above, below});
     return true;
 }
 
@@ -77,9 +58,14 @@ bool fraction_read_operand(const char **cursor, Fraction *value)
 
 void fraction_add(Text *text, Fraction value, bool operand)
 {
-    if (value.below == 1)
-        text_addf(text, "%" PRId64, value.above);
-    else
-        text_addf(text, operand ? "(%" PRId64 "/%" PRId64 ")" : "%" PRId64 "/%" PRId64, value.above,
-                  value.below);
+    bool bracketed = operand && value.below != 1;
+    if (bracketed)
+        text_add_char(text, '(');
+    text_add_integer(text, value.above);
+    if (value.below != 1) {
+        text_add_char(text, '/');
+        text_add_integer(text, value.below);
+    }
+    if (bracketed)
+        text_add_char(text, ')');
 }

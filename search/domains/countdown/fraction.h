@@ -11,11 +11,45 @@ typedef struct {
 /* Applies + - * or /. False if the result would be negative, undefined or too large. */
 bool fraction_apply(Fraction a, char operation, Fraction b, Fraction *result);
 
-int fraction_compare(Fraction a, Fraction b);
+/* The same, but the result may not be in lowest terms. */
+static inline bool fraction_apply_unreduced(Fraction a, char operation, Fraction b, Fraction *result)
+{
+    if (operation == '/')
+        b = (Fraction){b.below, b.above};
+    if (!b.below || __builtin_mul_overflow(a.below, b.below, &result->below))
+        return false;
+    if (operation == '*' || operation == '/')
+        return !__builtin_mul_overflow(a.above, b.above, &result->above);
+    int64_t left, right;
+    return !__builtin_mul_overflow(a.above, b.below, &left) &&
+           !__builtin_mul_overflow(b.above, a.below, &right) &&
+           !__builtin_add_overflow(left, operation == '+' ? right : -right, &result->above) &&
+           result->above >= 0;
+}
+
+Fraction fraction_reduced(Fraction value);
+
+static inline int fraction_compare(Fraction a, Fraction b)
+{
+    int64_t left, right;
+    if (!__builtin_mul_overflow(a.above, b.below, &left) &&
+        !__builtin_mul_overflow(b.above, a.below, &right))
+        return (left > right) - (left < right);
+    long double wide_left = (long double)a.above * b.below,
+                wide_right = (long double)b.above * a.below;
+    return (wide_left > wide_right) - (wide_left < wide_right);
+}
 
 static inline bool fraction_equal(Fraction a, Fraction b)
 {
     return a.above == b.above && a.below == b.below;
+}
+
+/* For those that may not be in lowest terms. Products that wrap round tell nearly all apart. */
+static inline bool fraction_same_value(Fraction a, Fraction b)
+{
+    return (uint64_t)a.above * (uint64_t)b.below == (uint64_t)b.above * (uint64_t)a.below &&
+           fraction_equal(fraction_reduced(a), fraction_reduced(b));
 }
 
 static inline double fraction_real(Fraction value)

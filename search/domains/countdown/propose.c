@@ -1,6 +1,7 @@
 #include "search/domains/countdown/propose.h"
 
 #include "search/domains/countdown/features.h"
+#include "search/domains/countdown/moves.h"
 
 #include <math.h>
 
@@ -10,16 +11,12 @@
 /* A move into a state known to be dead is still offered in the end, so the search stays whole. */
 #define DEAD_END_ODDS 0.01
 
+/* The moves that a node lacks. */
 typedef struct {
-    Move move;
-    double odds;
-} Choice;
-
-typedef struct {
-    const State *state;
     Puzzle puzzle;
-    Map seen; /* the states that a child, or an earlier choice, leads to */
-    VEC(Choice) choices;
+    Plays plays;
+    bool even; /* nothing has been learnt, and `odds` is unused */
+    double odds[MOST_PLAYS];
 } Menu;
 
 static double odds_from(const State *state, Matcher matcher, uint64_t key)
@@ -33,75 +30,65 @@ static double odds_from(const State *state, Matcher matcher, uint64_t key)
     return odds;
 }
 
-static double odds_of(const State *state, const Move *move, const Puzzle *after, uint64_t key)
+static double odds_of(const State *state, Puzzle puzzle, const Play *play)
 {
-    if (!state->memory.live.count && !state->annex.prior.count)
-        return 1;
-    double odds = odds_from(state, MATCHER_ANYWHERE, key);
-    Patterns patterns = features_patterns(move, after);
+    Move move = moves_make(&puzzle, play);
+    double odds = odds_from(state, MATCHER_ANYWHERE, puzzle_key(&puzzle));
+    Patterns patterns = features_patterns(&move, &puzzle);
     for (size_t i = 0; i < patterns.count; i++)
         odds *= odds_from(state, MATCHER_PATTERN, patterns.keys[i]);
     return odds * exp(patterns_logit(state, &patterns));
 }
 
-static void offer(Menu *menu, Fraction a, char operation, Fraction b)
+static void fill(Menu *menu, const State *state, NodeId parent)
 {
-    Move move = {a, b, .operation = operation};
-    Puzzle after = menu->puzzle;
-    if (!fraction_apply(a, operation, b, &move.result) || !puzzle_play(&after, &move))
-        return;
-    uint64_t key = puzzle_key(&after);
-    if (map_get(&menu->seen, key))
-        return;
-    map_put(&menu->seen, key, 1);
-    VEC_PUSH(&menu->choices, (Choice){move, odds_of(menu->state, &move, &after, key)});
+    Move move;
+    menu->puzzle = puzzle_at(state, parent);
+    moves_list(&menu->puzzle, &menu->plays);
+    CHILD_EACH(child, &state->tree, parent)
+        if (move_parse(tree_node(&state->tree, child)->text, &move))
+            moves_strike(&menu->puzzle, &menu->plays, &move);
+    menu->even = !state->memory.live.count && !state->annex.prior.count;
+    for (size_t i = 0; !menu->even && i < menu->plays.count; i++)
+        menu->odds[i] = odds_of(state, menu->puzzle, &menu->plays.at[i]);
 }
 
-static void list_choices(Menu *menu, NodeId parent)
-{
-    const Tree *tree = &menu->state->tree;
-    CHILD_EACH(child, tree, parent)
-        map_put(&menu->seen, tree_node(tree, child)->key, 1);
-    for (int i = 0; i < menu->puzzle.count; i++) {
-        for (int j = i + 1; j < menu->puzzle.count; j++) {
-            Fraction less = menu->puzzle.numbers[i], more = menu->puzzle.numbers[j];
-            offer(menu, less, '+', more);
-            offer(menu, more, '-', less);
-            offer(menu, less, '*', more);
-            offer(menu, more, '/', less);
-            offer(menu, less, '/', more);
-        }
-    }
-}
-
-static Move draw(Menu *menu, Random *random)
+/* Takes out the odds on which a point from 0 to 1 falls, and returns their place. */
+static size_t take_odds(double *odds, size_t count, double point)
 {
     double total = 0;
-    VEC_EACH(choice, &menu->choices)
-        total += choice->odds;
-    double point = random_unit(random) * total;
+    for (size_t i = 0; i < count; i++)
+        total += odds[i];
+    point *= total;
     size_t at = 0;
-    while (at + 1 < menu->choices.count && (point -= menu->choices.at[at].odds) >= 0)
+    while (at + 1 < count && (point -= odds[at]) >= 0)
         at++;
-    Move move = menu->choices.at[at].move;
-    menu->choices.at[at] = menu->choices.at[--menu->choices.count];
-    return move;
+    odds[at] = odds[count - 1];
+    return at;
+}
+
+static Play draw(Menu *menu, Random *random)
+{
+    Plays *plays = &menu->plays;
+    double point = random_unit(random);
+    size_t at = menu->even ? (size_t)(point * (double)plays->count)
+                           : take_odds(menu->odds, plays->count, point);
+    Play play = plays->at[at];
+    plays->at[at] = plays->at[--plays->count];
+    return play;
 }
 
 bool countdown_propose(const State *state, NodeId parent, Random *random, StepList *steps)
 {
-    Menu menu = {state, .puzzle = puzzle_at(state, parent)};
-    list_choices(&menu, parent);
-    while (menu.choices.count && (int64_t)steps->count < state->options.branch) {
-        Move move = draw(&menu, random);
+    Menu menu;
+    fill(&menu, state, parent);
+    while (menu.plays.count && (int64_t)steps->count < state->options.branch) {
+        Play play = draw(&menu, random);
         Puzzle after = menu.puzzle;
+        Move move = moves_make(&after, &play);
         Step step = {0};
-        puzzle_play(&after, &move);
         puzzle_write_step(state, parent, &move, &after, &step);
         VEC_PUSH(steps, step);
     }
-    bool complete = !menu.choices.count;
-    map_free(&menu.seen);
-    VEC_FREE(&menu.choices);
-    return complete;
+    return !menu.plays.count;
 }

@@ -16,18 +16,6 @@ static void insert(Puzzle *puzzle, Fraction number)
     puzzle->numbers[at] = number;
 }
 
-static bool take(Puzzle *puzzle, Fraction number)
-{
-    for (int i = 0; i < puzzle->count; i++) {
-        if (fraction_equal(puzzle->numbers[i], number)) {
-            size_t after = (size_t)(--puzzle->count - i);
-            memmove(&puzzle->numbers[i], &puzzle->numbers[i + 1], after * sizeof number);
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool read_given(const char **cursor, Fraction *number, Error *error)
 {
     const char *word = *cursor;
@@ -86,8 +74,13 @@ Puzzle puzzle_at(const State *state, NodeId id)
 {
     Puzzle puzzle;
     Error ignored;
-    if (puzzle_parse(state_problem(state), &puzzle, &ignored) && id == NODE_ROOT)
+    if (id == NODE_ROOT) {
+        puzzle_parse(state_problem(state), &puzzle, &ignored);
         return puzzle;
+    }
+    const char *equals = strchr(state_problem(state), '=');
+    if (!equals || !fraction_read_operand(&(const char *){equals + 1}, &puzzle.target))
+        puzzle.target = (Fraction){USUAL_TARGET, 1};
     puzzle.count = 0;
     const char *at = strstr(tree_node(&state->tree, id)->text, left_mark);
     Fraction number;
@@ -108,11 +101,38 @@ bool move_parse(const char *text, Move *move)
     return fraction_read_operand(&text, &move->result);
 }
 
+static int place_of(const Puzzle *puzzle, Fraction number, int from)
+{
+    for (int place = from; place < puzzle->count; place++)
+        if (fraction_equal(puzzle->numbers[place], number))
+            return place;
+    return -1;
+}
+
+bool puzzle_find(const Puzzle *puzzle, const Move *move, int *a, int *b)
+{
+    *a = place_of(puzzle, move->a, 0);
+    *b = place_of(puzzle, move->b, fraction_equal(move->a, move->b) ? *a + 1 : 0);
+    return *a >= 0 && *b >= 0;
+}
+
+void puzzle_swap(Puzzle *puzzle, int a, int b, Fraction result)
+{
+    int kept = 0;
+    for (int place = 0; place < puzzle->count; place++) {
+        puzzle->numbers[kept] = puzzle->numbers[place];
+        kept += place != a && place != b;
+    }
+    puzzle->count = kept;
+    insert(puzzle, result);
+}
+
 bool puzzle_play(Puzzle *puzzle, const Move *move)
 {
-    if (!take(puzzle, move->a) || !take(puzzle, move->b))
+    int a, b;
+    if (!puzzle_find(puzzle, move, &a, &b))
         return false;
-    insert(puzzle, move->result);
+    puzzle_swap(puzzle, a, b, move->result);
     return true;
 }
 
@@ -177,13 +197,14 @@ void puzzle_write_step(const State *state, NodeId parent, const Move *move, cons
                        Step *step)
 {
     fraction_add(&step->text, move->a, true);
-    text_addf(&step->text, " %c ", move->operation);
+    text_add(&step->text, (char[]){' ', move->operation, ' ', '\0'});
     fraction_add(&step->text, move->b, true);
     text_add(&step->text, " = ");
     fraction_add(&step->text, move->result, false);
     step->key = puzzle_key(after);
     if (after->count > 1) {
-        text_addf(&step->text, " %s", left_mark);
+        text_add_char(&step->text, ' ');
+        text_add(&step->text, left_mark);
         puzzle_add_numbers(&step->text, after);
         text_add_char(&step->text, ')');
     } else if (fraction_equal(move->result, after->target)) {

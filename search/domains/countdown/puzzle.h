@@ -29,7 +29,13 @@ Puzzle puzzle_at(const State *state, NodeId id);
 /* Reads the move of a stored step. */
 bool move_parse(const char *text, Move *move);
 
-/* Swaps a move's operands for its result. False, with `puzzle` spoilt, if it lacks one. */
+/* Finds the places of a move's operands, each the first that will do. False if one is missing. */
+bool puzzle_find(const Puzzle *puzzle, const Move *move, int *a, int *b);
+
+/* Swaps the numbers at two places for `result`. */
+void puzzle_swap(Puzzle *puzzle, int a, int b, Fraction result);
+
+/* Swaps a move's operands for its result. False if it lacks one. */
 bool puzzle_play(Puzzle *puzzle, const Move *move);
 
 /* Fills in the step that plays a legal move after `parent` and leaves `after`. */
