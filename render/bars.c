@@ -69,15 +69,14 @@ static void add_phases(Page *line, const State *state, const View *view)
 
 static void add_leader(Page *line, const State *state)
 {
-    Tally tally = tally_count(state);
-    const Candidate *leader = tally.candidates.at;
+    const Tally *tally = votes_tally(state);
+    const Candidate *leader = tally->candidates.at;
     if (leader) {
         page_add(line, STYLE_DIM, leader->exact ? "" : "best ");
         page_add_step(line, STYLE_BEST, tree_node(&state->tree, leader->best)->answer, false, true);
         if (!leader->exact)
-            page_addf(line, STYLE_DIM, " (%u/%u)", leader->votes, tally.votes);
+            page_addf(line, STYLE_DIM, " (%u/%u)", leader->votes, tally->votes);
     }
-    tally_free(&tally);
 }
 
 static void add_totals(Page *line, const State *state, const View *view)

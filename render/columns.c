@@ -16,9 +16,7 @@ static int digits(size_t number)
 
 Sheet sheet_new(const State *state, bool raw)
 {
-    double visits = state->rollouts;
-    VEC_EACH(given, &state->tree.givens)
-        visits = fmin(fmax(visits, given->visits), 1e9);
+    double visits = fmin(fmax(state->rollouts, state->tree.most_given), 1e9);
     return (Sheet){.state = state,
                    .best = best_line_end(state),
                    .id_width = MAX_OF(digits(state->tree.nodes.count), 3),

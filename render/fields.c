@@ -211,8 +211,8 @@ void fields_memory(cJSON *json, const State *state)
 void fields_answers(cJSON *json, const State *state)
 {
     cJSON *answers = cJSON_AddArrayToObject(json, "answers");
-    Tally tally = tally_count(state);
-    VEC_EACH(candidate, &tally.candidates) {
+    const Tally *tally = votes_tally(state);
+    VEC_EACH(candidate, &tally->candidates) {
         cJSON *item = fields_new_item(answers);
         json_add_string(item, "answer", tree_node(&state->tree, candidate->best)->answer);
         json_add_integer(item, "votes", candidate->votes);
@@ -220,7 +220,6 @@ void fields_answers(cJSON *json, const State *state)
         add_score(item, "merit", candidate->merit);
         json_add_integer(item, "node", candidate->best);
     }
-    tally_free(&tally);
 }
 
 void fields_paper(cJSON *json, const State *state, const Event *paper)

@@ -7,6 +7,9 @@
 
 typedef enum { BRIEF, FULL } Size;
 
+/* More than a pane can show, so a BRIEF list ends there. */
+enum { BRIEF_ROWS = 40 };
+
 /* report_node.c */
 void report_node(Page *page, const State *state, NodeId id, bool raw, Size size);
 void report_trajectory(Page *page, const State *state, NodeId id, bool raw, bool clipped);

@@ -87,19 +87,18 @@ static void add_verdict(Page *page, const State *state, const Tally *tally, cons
 
 void report_verdicts(Page *page, const State *state, Size size)
 {
-    Tally tally = tally_count(state);
+    const Tally *tally = votes_tally(state);
     for (int kept = 1; kept >= 0; kept--) {
         VEC_EACH(event, &state->annex.events) {
             if (event->type != EVENT_CHECK || event->check.by != ROLE_VERIFIER ||
                 event->check.agrees != kept || tree_inherited_prunes(&state->tree, event->node))
                 continue;
             page_add(page, STYLE_PLAIN, size == FULL ? "\n" : "");
-            add_verdict(page, state, &tally, event, size);
+            add_verdict(page, state, tally, event, size);
         }
     }
-    if (size == FULL && tally.candidates.count && tally.candidates.at->merit == SCORE_NONE)
+    if (size == FULL && tally->candidates.count && tally->candidates.at->merit == SCORE_NONE)
         page_add(page, STYLE_DIM, "\nThe verifier has kept no answer, so the vote decides.\n");
-    tally_free(&tally);
 }
 
 static void add_plan(Page *page, const State *state, const Event *plan)

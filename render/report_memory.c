@@ -2,9 +2,6 @@
 
 #include "render/pieces.h"
 
-/* More than a pane can show. */
-enum { BRIEF_ENTRIES = 40 };
-
 typedef struct {
     const Entry *entry;
     char mark;
@@ -125,7 +122,7 @@ void report_entries(Page *page, const State *state, Kind kind, NodeId cursor, Si
         return;
     }
     qsort(list.at, list.count, sizeof *list.at, compare_listed);
-    for (size_t i = 0; i < list.count && (size == FULL || i < BRIEF_ENTRIES); i++)
+    for (size_t i = 0; i < list.count && (size == FULL || i < BRIEF_ROWS); i++)
         add_entry(page, &list.at[i], size);
     VEC_FREE(&list);
 }

@@ -10,12 +10,12 @@ enum { VOTE_CELLS = 8 };
 
 void report_answers(Page *page, const State *state, Size size)
 {
-    Tally tally = tally_count(state);
-    int64_t total = 0;
-    VEC_EACH(candidate, &tally.candidates)
-        total += candidate->weight;
-    VEC_EACH(candidate, &tally.candidates) {
-        bool leader = candidate == tally.candidates.at;
+    const Tally *tally = votes_tally(state);
+    int64_t total = tally->weight;
+    VEC_EACH(candidate, &tally->candidates) {
+        if (size == BRIEF && candidate == tally->candidates.at + BRIEF_ROWS)
+            break;
+        bool leader = candidate == tally->candidates.at;
         if (candidate->exact) {
             page_add(page, STYLE_GOOD, "solved ");
         } else {
@@ -28,7 +28,7 @@ void report_answers(Page *page, const State *state, Size size)
             page_addf(page, STYLE_DIM, " weight %5.2f ", score_to_real(candidate->weight));
         if (candidate->merit != SCORE_NONE)
             page_addf(page, STYLE_PLAIN, " merit %.2f", score_to_real(candidate->merit));
-        else if (tally.candidates.at->merit != SCORE_NONE)
+        else if (tally->candidates.at->merit != SCORE_NONE)
             page_add(page, STYLE_DIM, " merit    -");
         page_addf(page, STYLE_DIM, " #%-3u ", candidate->best);
         page_add_step(page, leader ? STYLE_BEST : STYLE_PLAIN,
@@ -37,12 +37,11 @@ void report_answers(Page *page, const State *state, Size size)
             page_add(page, STYLE_GOOD, " (gold)");
         page_end_line(page);
     }
-    if (!tally.candidates.count)
+    if (!tally->candidates.count)
         page_add(page, STYLE_DIM,
                  state->tree.answers.count ? "every answer so far is pruned\n" : "no answer yet\n");
     if (state->options.choose == CHOOSE_VERIFIED)
         report_verdicts(page, state, size);
-    tally_free(&tally);
 }
 
 static void add_totals(Page *page, const State *state)

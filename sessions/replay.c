@@ -61,9 +61,10 @@ static bool read_events(Lines *lines, Replay *replay, Error *error)
             continue;
         if (!read_event(lines, replay, &event, error))
             return false;
-        state_apply(replay->state, &event);
         if (replay->history)
-            history_add(replay->history, replay->state, &event);
+            history_record(replay->history, replay->state, &event);
+        else
+            state_apply(replay->state, &event);
         if (++count == replay->limit)
             break;
     }

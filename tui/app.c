@@ -178,9 +178,10 @@ static void take_event(App *app, const Event *event)
 {
     if (event->type == EVENT_COMMIT && !app->view.past && app->view.cursor == app->live.annex.base)
         app->view.cursor = event->node;
-    state_apply(&app->live, event);
     if (app->session)
-        history_add(&app->history, &app->live, event);
+        history_record(&app->history, &app->live, event);
+    else
+        state_apply(&app->live, event);
     view_observe(&app->view, event);
     app->changed |= event->type == EVENT_SELECT || event->type == EVENT_EDIT ||
                     event->type == EVENT_SCORE || event->type == EVENT_BREAK;

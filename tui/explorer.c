@@ -10,6 +10,7 @@
 #include "tui/prompt.h"
 #include "tui/signals.h"
 #include "tui/teach/player.h"
+#include "tui/travel.h"
 
 #include <unistd.h>
 
@@ -254,6 +255,7 @@ void explorer_run(App *app)
             stale = false;
             keyed = app->asked;
         }
+        travel_keep_up(app);
         int sleep_ms = stale || is_ticking(app) ? (int)due : -1;
         if (frame_ms >= 0 && (sleep_ms < 0 || frame_ms < sleep_ms))
             sleep_ms = frame_ms;

@@ -13,18 +13,40 @@ static void keep_cursor_within(App *app, size_t nodes)
         app->view.cursor = tree_node(&app->live.tree, app->view.cursor)->parent;
 }
 
+/* `past` belongs to one history, so this comes before any change to another. */
+static void drop_past(App *app)
+{
+    reset(&app->past);
+    app->past_position = 0;
+}
+
+/* Copying a node costs about as much as replaying an event. */
+static void move_past(App *app, size_t position)
+{
+    if (position > app->past_position + app->live.tree.nodes.count) {
+        state_free(&app->past);
+        app->past = state_copy(&app->live);
+        app->past_position = app->history.events.count;
+    }
+    history_seek(&app->history, &app->past, app->past_position, position);
+    app->past_position = position;
+}
+
+void travel_keep_up(App *app)
+{
+    if (!app->view.past)
+        move_past(app, app->history.events.count);
+}
+
 void travel_to(App *app, size_t position)
 {
     View *view = &app->view;
-    size_t from = view->past && view->position <= position ? view->position : 0;
     view->past = position < app->history.events.count;
     view->position = position;
     app->state = view->shown = view->past ? &app->past : &app->live;
-    if (!from || !view->past)
-        reset(&app->past);
     if (!view->past)
         return;
-    history_apply(&app->history, &app->past, from, position);
+    move_past(app, position);
     keep_cursor_within(app, app->past.tree.nodes.count);
     if (view->running)
         app_tell(app, (Command){.type = COMMAND_PAUSE});
@@ -40,6 +62,7 @@ void travel_forget(App *app)
     app->session = NULL;
     history_free(&app->history);
     reset(&app->live);
+    drop_past(app);
     travel_to(app, 0);
     arena_free(&app->arena);
 
@@ -57,8 +80,9 @@ void travel_forget(App *app)
 
 bool travel_resume(App *app, State *state, Error *error)
 {
-    reset(&app->live);
-    history_apply(&app->history, &app->live, 0, app->history.events.count);
+    state_free(&app->live);
+    app->live = state_copy(state);
+    drop_past(app);
     travel_to(app, app->history.events.count);
     EngineSetup setup = app_setup(app);
     app->engine = engine_resume(&setup, state, error);
@@ -80,7 +104,7 @@ static void restart(App *app, State *state)
 static void carry_on(App *app, size_t position)
 {
     State state = state_new();
-    history_apply(&app->history, &state, 0, app->history.events.count);
+    history_seek(&app->history, &state, 0, app->history.events.count);
     restart(app, &state);
     travel_to(app, position);
 }

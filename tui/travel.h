@@ -1,4 +1,4 @@
-/* Time travel. Going back rebuilds a state from the history, and calls no model and changes no
+/* Time travel. Going back rewinds a copy of the state, and calls no model and changes no
  * file. Steering from there forks: a new session takes the events so far, and the old one is left
  * whole. */
 #pragma once
@@ -7,6 +7,9 @@
 
 /* Shows the search at a position of its history, and pauses it. The end of the history is live. */
 void travel_to(App *app, size_t position);
+
+/* Brings that copy up to the present, so that the first step back need not wait for one. */
+void travel_keep_up(App *app);
 
 /* Goes on in a new session from the moment shown. The old one is held until travel_settle(). */
 bool travel_fork(App *app, Error *error);

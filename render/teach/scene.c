@@ -1,18 +1,15 @@
 #include "render/teach/scene.h"
 
-/* The user's latest edit, or else the latest commit, if no rollout has moved since. */
-static const char *edit_since_move(const View *view, const Event **commit)
+/* The user's latest edit, or else the latest commit, if no rollout has moved since. `*last` is the
+ * event that decided. */
+static const char *edit_since_move(const View *view, Event *last)
 {
     for (size_t at = view->history ? view_position(view) : 0; at--;) {
-        const Event *event = &view->history->events.at[at];
-        if (event_is_move(event))
+        *last = tape_at(&view->history->events, at);
+        if (event_is_move(last) || last->type == EVENT_COMMIT)
             break;
-        if (event->type == EVENT_COMMIT) {
-            *commit = event;
-            break;
-        }
-        if (event->type == EVENT_EDIT || event->type == EVENT_REDO || event->type == EVENT_UNDO)
-            return event->type == EVENT_UNDO ? "undo" : event->text;
+        if (last->type == EVENT_EDIT || last->type == EVENT_REDO || last->type == EVENT_UNDO)
+            return last->type == EVENT_UNDO ? "undo" : last->text;
     }
     return NULL;
 }
@@ -109,12 +106,12 @@ Scene scene_of(const State *state, const View *view)
                    .fan = NODE_NONE,
                    .sight = {teaching->trying ? teaching->c : state->options.c, NODE_NONE},
                    .trying = teaching->trying};
-    const Event *commit = NULL;
-    scene.edit = edit_since_move(view, &commit);
-    if (commit && !scene.trying) {
+    Event last = {0};
+    scene.edit = edit_since_move(view, &last);
+    if (last.type == EVENT_COMMIT && !scene.trying) {
         scene.type = SCENE_COMMIT;
-        scene.move = *commit;
-        scene.leaf = commit->node;
+        scene.move = last;
+        scene.leaf = last.node;
     }
     tree_path(&state->tree, scene.move.node, &scene.path);
 

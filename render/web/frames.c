@@ -47,7 +47,7 @@ static size_t position_of(const History *history, const State *state)
     State replayed = state_new();
     size_t position = 0;
     for (size_t i = 0; i < history->events.count && replayed.rollouts <= state->rollouts; i++) {
-        state_apply(&replayed, &history->events.at[i]);
+        history_seek(history, &replayed, i, i + 1);
         position = are_level(&replayed, state) ? i + 1 : position;
     }
     state_free(&replayed);
@@ -206,6 +206,7 @@ void frames_write(Text *text, const State *state, const History *history)
     Film film = {text, history, alloc_zeroed(state->tree.nodes.count, sizeof(Row))};
     State replayed = state_new();
     size_t end = position_of(history, state), due = 0;
+    Event told;
     const Event *cause = NULL;
 
     text_add_char(text, '[');
@@ -214,11 +215,12 @@ void frames_write(Text *text, const State *state, const History *history)
             add_frame(&film, &replayed, cause, position, false);
             cause = NULL;
         }
-        const Event *event = &history->events.at[position];
-        state_apply(&replayed, event);
-        note_names(&film, event);
-        if (event->type == EVENT_START || ends_rollout(event) || edit_verb(event)) {
-            cause = event;
+        Event event = tape_at(&history->events, position);
+        state_apply(&replayed, &event);
+        note_names(&film, &event);
+        if (event.type == EVENT_START || ends_rollout(&event) || edit_verb(&event)) {
+            told = event;
+            cause = &told;
             due = history_move(history, position, 1);
         }
     }

@@ -33,8 +33,15 @@ char *alloc_substring(const char *start, size_t length)
     return checked(strndup(start, length));
 }
 
-void *alloc_double(void *items, size_t count, size_t *capacity, size_t size)
+void *alloc_copy(const void *block, size_t size)
 {
+    return size ? memcpy(checked(malloc(size)), block, size) : NULL;
+}
+
+void *alloc_room(void *items, size_t count, size_t *capacity, size_t size)
+{
+    if (items && count < *capacity)
+        return items;
     *capacity = MAX_OF(8, count * 2);
     return alloc_resize(items, *capacity, size);
 }

@@ -10,7 +10,6 @@
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
 
 #define NEVER_NULL __attribute__((returns_nonnull))
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
 NEVER_NULL void *alloc_zeroed(size_t count, size_t size);
@@ -18,13 +17,8 @@ NEVER_NULL void *alloc_resize(void *block, size_t count, size_t size);
 NEVER_NULL char *alloc_string(const char *string);
 NEVER_NULL char *alloc_substring(const char *start, size_t length);
 
-NEVER_NULL void *alloc_double(void *items, size_t count, size_t *capacity, size_t size);
-
 /* `items`, moved if need be so that it has room for one more after the first `count`. */
-NEVER_NULL static inline void *alloc_room(void *items, size_t count, size_t *capacity, size_t size)
-{
-    return items && count < *capacity ? items : alloc_double(items, count, capacity, size);
-}
+NEVER_NULL void *alloc_room(void *items, size_t count, size_t *capacity, size_t size);
 
 #define NEW(Type) ((Type *)alloc_zeroed(1, sizeof(Type)))
 
@@ -42,6 +36,12 @@ NEVER_NULL static inline void *alloc_room(void *items, size_t count, size_t *cap
 /* Removes the item that `item` points to, keeping the order of the rest. */
 #define VEC_REMOVE(vec, item) alloc_remove((vec)->at, &(vec)->count, (item), sizeof *(vec)->at)
 void alloc_remove(void *items, size_t *count, void *item, size_t size);
+
+/* Gives a vector that was copied by assignment items of its own. Returns their size in bytes. */
+#define VEC_DETACH(vec)                                                   \
+    ((vec)->at = alloc_copy((vec)->at, (vec)->count * sizeof *(vec)->at), \
+     ((vec)->capacity = (vec)->count) * sizeof *(vec)->at)
+void *alloc_copy(const void *block, size_t size); /* NULL if `size` is 0 */
 
 #define VEC_FREE(vec) \
     (free((vec)->at), (vec)->at = NULL, (void)((vec)->count = (vec)->capacity = 0))

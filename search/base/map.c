@@ -51,3 +51,10 @@ void map_free(Map *map)
     free(map->slots);
     *map = (Map){0};
 }
+
+size_t map_detach(Map *map)
+{
+    size_t size = map->capacity * sizeof *map->slots;
+    map->slots = alloc_copy(map->slots, size);
+    return size;
+}

@@ -13,3 +13,6 @@ typedef struct {
 uint32_t map_get(const Map *map, uint64_t key);
 void map_put(Map *map, uint64_t key, uint32_t value);
 void map_free(Map *map);
+
+/* Gives a map that was copied by assignment slots of its own. Returns their size in bytes. */
+size_t map_detach(Map *map);

@@ -38,18 +38,13 @@ void text_add_char(Text *text, char c)
 
 void text_add_integer(Text *text, int64_t value)
 {
-    uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    size_t length = value < 0 ? 2 : 1;
-    for (uint64_t rest = size; rest > 9; rest /= 10)
-        length++;
-    reserve(text, length);
-    char *at = text->data + (text->length += length);
-    *at = '\0';
-    do
-        *--at = (char)('0' + size % 10);
-    while (size /= 10);
     if (value < 0)
-        at[-1] = '-';
+        text_add_char(text, '-');
+    reserve(text, INTEGER_DIGITS);
+    uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    char *end = string_put_digits(text->data + text->length, size);
+    *end = '\0';
+    text->length = (size_t)(end - text->data);
 }
 
 void text_addv(Text *text, const char *format, va_list args)
@@ -131,6 +126,21 @@ char *string_format(const char *format, ...)
 char *string_copy(const char *string)
 {
     return string ? alloc_string(string) : NULL;
+}
+
+char *string_put_digits(char *at, uint64_t number)
+{
+    /* Most have one digit or two, and which it is cannot be foreseen, so no branch decides. */
+    if (number < 100) {
+        *at = (char)('0' + number / 10);
+        at += number > 9;
+        *at = (char)('0' + number % 10);
+        return at + 1;
+    }
+    at = string_put_digits(at, number / 100);
+    at[0] = (char)('0' + number % 100 / 10);
+    at[1] = (char)('0' + number % 10);
+    return at + 2;
 }
 
 bool string_equal(const char *a, const char *b)

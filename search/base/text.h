@@ -39,6 +39,10 @@ NEVER_NULL PRINTF_LIKE(1) char *string_format(const char *format, ...);
 
 char *string_copy(const char *string); /* likewise; NULL for NULL */
 
+/* Writes a number's digits, at most INTEGER_DIGITS and no NUL, and returns where they end. */
+enum { INTEGER_DIGITS = 20 };
+char *string_put_digits(char *at, uint64_t number);
+
 bool string_equal(const char *a, const char *b); /* NULL equals only NULL */
 bool string_starts(const char *string, const char *prefix);
 bool string_ends(const char *string, const char *suffix);

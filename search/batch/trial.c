@@ -61,10 +61,12 @@ static void charge_calls(Cut *cuts, const Ledger *ledger, const History *history
 {
     VEC_EACH(call, &ledger->calls)
         cuts[call->node].calls++;
-    VEC_EACH(event, &history->events)
-        if (event->type == EVENT_REPLY)
-            cuts[ledger_call(ledger, event->call)->node].tokens +=
-                event->paper.tokens.prompt + event->paper.tokens.completion;
+    for (size_t at = 0; at < history->events.count; at++) {
+        Event event = tape_at(&history->events, at);
+        if (event.type == EVENT_REPLY)
+            cuts[ledger_call(ledger, event.call)->node].tokens +=
+                event.paper.tokens.prompt + event.paper.tokens.completion;
+    }
 }
 
 static Cut *find_cuts(const Hearing *hearing)

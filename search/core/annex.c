@@ -74,3 +74,8 @@ void annex_free(Annex *annex)
     VEC_FREE(&annex->outings);
     VEC_FREE(&annex->prior);
 }
+
+size_t annex_detach(Annex *annex)
+{
+    return VEC_DETACH(&annex->events) + VEC_DETACH(&annex->outings) + VEC_DETACH(&annex->prior);
+}

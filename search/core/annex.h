@@ -45,6 +45,7 @@ uint32_t annex_votes(const Annex *annex, size_t round, NodeId step);
 double annex_weight(const Annex *annex, uint64_t key);
 
 void annex_free(Annex *annex);
+size_t annex_detach(Annex *annex); /* see state_detach() */
 
 /* For state_apply() alone. `agent` is that of the event's rollout, and `rollouts` have begun. */
 void annex_apply(Annex *annex, const Tree *tree, const Event *event, uint32_t agent,

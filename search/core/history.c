@@ -2,6 +2,8 @@
 
 #include "search/core/votes.h"
 
+#include <string.h>
+
 const char *const mark_names[] = {"answer", "leader", "prune", "error", NULL};
 
 static bool ends_a_moment(const Event *event)
@@ -50,7 +52,11 @@ static bool prolongs_a_moment(const History *history, const Event *event)
 
 static void add_mark(History *history, const State *state, MarkType type, NodeId node)
 {
-    VEC_PUSH(&history->marks, (Mark){type, history->events.count, state->rollouts, node});
+    Mark mark = {type, history->events.count, state->rollouts, node};
+    if (history->marks.count)
+        memcpy(mark.so_far, history->marks.at[history->marks.count - 1].so_far, sizeof mark.so_far);
+    mark.so_far[type]++;
+    VEC_PUSH(&history->marks, mark);
 }
 
 static void add_marks(History *history, const State *state, const Event *event)
@@ -67,11 +73,12 @@ static void add_marks(History *history, const State *state, const Event *event)
         add_mark(history, state, MARK_LEADER, winner);
 }
 
-void history_add(History *history, const State *state, const Event *event)
+void history_record(History *history, State *state, const Event *event)
 {
     size_t *last = history->moments.count ? &history->moments.at[history->moments.count - 1] : NULL;
     bool adjoins = last && *last == history->events.count;
-    VEC_PUSH(&history->events, *event);
+    checkpoints_apply(&history->checkpoints, history->events.count, state, event);
+    tape_add(&history->events, event);
     if (ends_a_moment(event)) {
         VEC_PUSH(&history->moments, history->events.count);
         history->editing = !event_is_move(event);
@@ -81,10 +88,38 @@ void history_add(History *history, const State *state, const Event *event)
     add_marks(history, state, event);
 }
 
-void history_apply(const History *history, State *state, size_t from, size_t to)
+void history_seek(const History *history, State *state, size_t from, size_t to)
 {
-    while (from < to)
-        state_apply(state, &history->events.at[from++]);
+    if (to < from)
+        from = checkpoints_rewind(&history->checkpoints, state, from, to);
+    while (from < to) {
+        Event event = tape_at(&history->events, from++);
+        state_apply(state, &event);
+    }
+}
+
+/* The last mark up to a position; or one that counts nothing. */
+static const Mark *last_mark(const History *history, size_t position)
+{
+    static const Mark none;
+    size_t low = 0, high = history->marks.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (history->marks.at[middle].position <= position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &history->marks.at[low - 1] : &none;
+}
+
+unsigned history_marks_within(const History *history, size_t from, size_t to)
+{
+    const Mark *before = last_mark(history, from), *last = last_mark(history, to);
+    unsigned types = 0;
+    for (MarkType type = 0; type < MARK_TYPE_COUNT; type++)
+        types |= (unsigned)(last->so_far[type] > before->so_far[type]) << type;
+    return types;
 }
 
 /* How many moments come before a position. */
@@ -112,10 +147,12 @@ size_t history_move(const History *history, size_t position, int64_t count)
 
 bool history_after_rollout(const History *history, RolloutId rollout, size_t *position)
 {
-    VEC_EACH(event, &history->events) {
-        bool ends = event->type == EVENT_BACKUP || event->type == EVENT_ABANDON;
-        if (rollout ? ends && event->rollout == rollout : event->type == EVENT_START) {
-            *position = history_move(history, (size_t)(event - history->events.at), 1);
+    for (size_t at = 0; at < history->events.count; at++) {
+        EventType type = tape_type(&history->events, at);
+        bool ends = type == EVENT_BACKUP || type == EVENT_ABANDON;
+        if (rollout ? ends && tape_at(&history->events, at).rollout == rollout
+                    : type == EVENT_START) {
+            *position = history_move(history, at, 1);
             return true;
         }
     }
@@ -124,7 +161,8 @@ bool history_after_rollout(const History *history, RolloutId rollout, size_t *po
 
 void history_free(History *history)
 {
-    VEC_FREE(&history->events);
+    tape_free(&history->events);
+    checkpoints_free(&history->checkpoints);
     VEC_FREE(&history->moments);
     VEC_FREE(&history->marks);
     history->leader = 0;

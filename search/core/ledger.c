@@ -16,6 +16,11 @@ void ledger_free(Ledger *ledger)
     VEC_FREE(&ledger->cues);
 }
 
+size_t ledger_detach(Ledger *ledger)
+{
+    return VEC_DETACH(&ledger->calls) + VEC_DETACH(&ledger->papers) + VEC_DETACH(&ledger->cues);
+}
+
 static void charge(Ledger *ledger, Role role, int64_t calls, Tokens tokens)
 {
     Cost *costs[] = {&ledger->by_role[role], &ledger->total};

@@ -48,6 +48,7 @@ static inline const char *ledger_model(const Ledger *ledger, CallId id)
 
 bool ledger_was_cued(const Ledger *ledger, CallId call, EntryId entry);
 void ledger_free(Ledger *ledger);
+size_t ledger_detach(Ledger *ledger); /* see state_detach() */
 
 /* For state_apply() alone. */
 void ledger_apply(Ledger *ledger, const Event *event);

@@ -81,6 +81,11 @@ void memory_free(Memory *memory)
     map_free(&memory->by_uid);
 }
 
+size_t memory_detach(Memory *memory)
+{
+    return VEC_DETACH(&memory->entries) + VEC_DETACH(&memory->live) + map_detach(&memory->by_key) + map_detach(&memory->by_uid);
+}
+
 static Entry *entry_at(Memory *memory, EntryId id)
 {
     return &memory->entries.at[id - 1];

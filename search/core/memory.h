@@ -93,6 +93,7 @@ Score memory_bias(const Memory *memory, const Tree *tree, const Node *node);
 uint64_t entry_usefulness(const Entry *entry);
 
 void memory_free(Memory *memory);
+size_t memory_detach(Memory *memory); /* see state_detach() */
 
 /* For state_apply() alone. */
 void memory_apply(Memory *memory, const Tree *tree, const Event *event);

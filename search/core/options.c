@@ -149,12 +149,12 @@ Options options_initial(void)
 
 const Option *option_find(const char *name, Error *error)
 {
-    Guess guess = {.typed = name};
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
+    for (size_t i = 0; i < OPTION_COUNT; i++)
         if (string_equal(option_table[i].name, name))
             return &option_table[i];
+    Guess guess = {.typed = name};
+    for (size_t i = 0; i < OPTION_COUNT; i++)
         guess_consider(&guess, option_table[i].name);
-    }
     if (guess.best)
         fail(error, "no option `%s`; did you mean `%s`?", name, guess.best);
     else

@@ -1,5 +1,7 @@
 #include "search/core/state.h"
 
+#include "search/core/votes.h"
+
 static void apply_limits(State *state)
 {
     tree_set_limits(&state->tree, (uint32_t)state->options.depth,
@@ -23,6 +25,22 @@ void state_free(State *state)
     VEC_FREE(&state->undo);
     VEC_FREE(&state->redo);
     VEC_FREE(&state->breakpoints);
+    votes_free(state);
+}
+
+size_t state_detach(State *state)
+{
+    votes_detach(state);
+    return tree_detach(&state->tree) + memory_detach(&state->memory) +
+           ledger_detach(&state->ledger) + annex_detach(&state->annex) + VEC_DETACH(&state->open) +
+           VEC_DETACH(&state->undo) + VEC_DETACH(&state->redo) + VEC_DETACH(&state->breakpoints);
+}
+
+State state_copy(const State *state)
+{
+    State copy = *state;
+    state_detach(&copy);
+    return copy;
 }
 
 const Rollout *state_rollout(const State *state, RolloutId id)
@@ -245,4 +263,5 @@ void state_apply(State *state, const Event *event)
                 event->type == EVENT_BACKUP ? state_rollout(state, event->rollout)->agent : 0,
                 state->rollouts);
     apply_own(state, event);
+    votes_apply(state, event);
 }

@@ -47,10 +47,15 @@ typedef struct {
     StopReason stopped; /* why it last stopped */
     const char *stop_reason;
     int64_t ms; /* time spent searching */
+    struct Count *count; /* votes.c keeps its last count here; NULL until there is an answer */
 } State;
 
 State state_new(void);
 void state_free(State *state);
+State state_copy(const State *state);
+
+/* Gives a state that was copied by assignment arrays of its own. Returns their size in bytes. */
+size_t state_detach(State *state);
 
 /* `event` must be one that state_check() accepts, as the engine's own are. */
 void state_apply(State *state, const Event *event);

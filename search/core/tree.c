@@ -139,3 +139,9 @@ void tree_free(Tree *tree)
     VEC_FREE(&tree->givens);
     VEC_FREE(&tree->answers);
 }
+
+size_t tree_detach(Tree *tree)
+{
+    return VEC_DETACH(&tree->nodes) + VEC_DETACH(&tree->notes) + VEC_DETACH(&tree->givens) +
+           VEC_DETACH(&tree->answers);
+}

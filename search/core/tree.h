@@ -67,7 +67,9 @@ typedef struct {
     VEC(NodeId) answers;            /* the nodes that have one, oldest first */
     uint32_t depth, max_expansions; /* the options that decide when a node is spent */
     uint32_t deepest;
+    double most_given; /* the most visits that a file has given a node */
     bool scored; /* some step has had a score */
+    struct Trail *trail; /* keeps what an event overwrites, while a history is applying one */
 } Tree;
 
 typedef VEC(NodeId) NodeList;
@@ -137,6 +139,7 @@ NodeId tree_step_towards(const Tree *tree, NodeId parent, NodeId id);
 NodeId tree_next(const Tree *tree, NodeId id, bool skip);
 
 void tree_free(Tree *tree);
+size_t tree_detach(Tree *tree); /* see state_detach() */
 
 /* For state_apply() alone. */
 void tree_apply(Tree *tree, const Event *event);

@@ -2,11 +2,15 @@
 #include "search/core/tree.h"
 
 #include "search/base/text.h"
+#include "search/core/trail.h"
 
 #include <math.h>
 
+/* Every change to a node goes through this. */
 static Node *node_at(Tree *tree, NodeId id)
 {
+    if (tree->trail)
+        trail_keep_node(tree, id);
     return &tree->nodes.at[id];
 }
 
@@ -22,13 +26,12 @@ static bool should_be_closed(const Tree *tree, const Node *node)
 /* Brings `closed` up to date at a node, and above it for as long as that changes anything. */
 static void update_closed(Tree *tree, NodeId id)
 {
-    for (Node *node = node_at(tree, id); node->closed != should_be_closed(tree, node);) {
+    while (tree_node(tree, id)->closed != should_be_closed(tree, tree_node(tree, id))) {
+        Node *node = node_at(tree, id);
         node->closed = !node->closed;
-        if (node->parent == NODE_NONE)
+        if ((id = node->parent) == NODE_NONE)
             return;
-        Node *parent = node_at(tree, node->parent);
-        parent->open_children += node->closed ? -1U : 1U;
-        node = parent;
+        node_at(tree, id)->open_children += node->closed ? -1U : 1U;
     }
 }
 
@@ -70,7 +73,7 @@ static void link_child(Tree *tree, NodeId id)
 
     node->depth = parent->depth + 1;
     tree->deepest = MAX_OF(tree->deepest, node->depth);
-    for (NodeId above = node->parent; above != NODE_NONE; above = node_at(tree, above)->parent)
+    for (NodeId above = node->parent; above != NODE_NONE; above = tree_node(tree, above)->parent)
         node_at(tree, above)->descendants++;
 
     node->closed = should_be_closed(tree, node);
@@ -118,8 +121,10 @@ static void add_note(Tree *tree, NoteType type, const Event *event)
 static void drop_note(Tree *tree, Node *node, const Note *note)
 {
     uint32_t *link = &node->last_note;
-    while (&tree->notes.at[*link - 1] != note)
+    while (&tree->notes.at[*link - 1] != note) {
+        trail_keep_note(tree, *link - 1);
         link = &tree->notes.at[*link - 1].previous;
+    }
     *link = note->previous;
 }
 
@@ -145,9 +150,9 @@ static void mark_evaluated(Tree *tree, NodeId id, RolloutId rollout)
 {
     node_at(tree, id)->evaluated = true;
     CHILD_EACH(child, tree, id) {
-        Node *node = node_at(tree, child);
+        const Node *node = tree_node(tree, child);
         if (node->rollout == rollout && !node_pruned_by(node, PRUNE_USER))
-            node->evaluated = true;
+            node_at(tree, child)->evaluated = true;
     }
 }
 
@@ -168,10 +173,12 @@ static void set_given(Tree *tree, Node *node, const Event *event)
         VEC_PUSH(&tree->givens, (Figures){NAN, NAN, NAN});
         node->given = (uint32_t)tree->givens.count;
     }
+    trail_keep_given(tree, node->given - 1);
     Figures *given = &tree->givens.at[node->given - 1];
     given->visits = isnan(event->given.visits) ? given->visits : event->given.visits;
     given->value = isnan(event->given.value) ? given->value : event->given.value;
     given->score = isnan(event->given.score) ? given->score : event->given.score;
+    tree->most_given = fmax(tree->most_given, given->visits);
     node->text = event->text ? event->text : node->text;
 }
 
@@ -275,7 +282,7 @@ void tree_apply(Tree *tree, const Event *event)
 
 void tree_add_load(Tree *tree, NodeId id, int change)
 {
-    for (; id != NODE_NONE; id = node_at(tree, id)->parent)
+    for (; id != NODE_NONE; id = tree_node(tree, id)->parent)
         node_at(tree, id)->load += (uint32_t)change;
 }
 

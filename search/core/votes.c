@@ -15,10 +15,11 @@ static Score trajectory_weight(const Tree *tree, NodeId id, Score unscored)
 }
 
 /* In full where none has a score. Otherwise a half, so as not to outvote those that passed. */
-static Score unscored_weight(const Tree *tree)
+static Score unscored_weight(const Tree *tree, size_t first_answer)
 {
-    VEC_EACH(id, &tree->answers)
-        if (tree_least_score(tree, *id) > 0 && !tree_inherited_prunes(tree, *id))
+    for (size_t i = first_answer; i < tree->answers.count; i++)
+        if (tree_least_score(tree, tree->answers.at[i]) > 0 &&
+            !tree_inherited_prunes(tree, tree->answers.at[i]))
             return SCORE_ONE / 2;
     return SCORE_ONE;
 }
@@ -118,77 +119,128 @@ static void cast_votes(const State *state, Kinship *kinship, NodeId id, Score we
     candidate->independent += after - before;
 }
 
-Tally tally_count(const State *state)
+/* The tally of the first `answers` answers, and all that is needed to go on from there. */
+typedef struct Count {
+    Tally tally;
+    size_t answers;
+    bool stale; /* something has happened to them since */
+    Score unscored;
+    Kinship kinship;
+} Count;
+
+static void count_clear(Count *count)
+{
+    VEC_FREE(&count->tally.candidates);
+    map_free(&count->kinship.votes);
+    map_free(&count->kinship.counted);
+    *count = (Count){.stale = true};
+}
+
+/* `candidate` is NULL if the answer is the first of its class to count. Returns its candidate. */
+static Candidate *count_answer(const State *state, Count *count, NodeId id, Candidate *candidate)
 {
     const Tree *tree = &state->tree;
-    Tally tally = {0};
-    Score unscored = unscored_weight(tree);
-    Kinship kinship = kinship_of(state);
+    const Node *node = tree_node(tree, id);
+    Tally *tally = &count->tally;
+    if (!candidate) {
+        VEC_PUSH(&tally->candidates,
+                 (Candidate){.class = node->class, .best = id, .merit = SCORE_NONE});
+        candidate = &tally->candidates.at[tally->candidates.count - 1];
+    }
+    Score weight = trajectory_weight(tree, id, count->unscored);
+    if (weight > trajectory_weight(tree, candidate->best, count->unscored))
+        candidate->best = id;
+    tally->weight -= candidate->weight;
+    cast_votes(state, &count->kinship, id, weight, candidate);
+    tally->weight += candidate->weight;
+    candidate->exact |= node->end == END_SOLVED;
+    tally->votes += node->samples;
+    return candidate;
+}
+
+static void count_all(const State *state, Count *count)
+{
+    const Tree *tree = &state->tree;
+    Tally *tally = &count->tally;
     Map places = {0};
+    count_clear(count);
+    *count = (Count){.unscored = unscored_weight(tree, 0), .kinship = kinship_of(state)};
     VEC_EACH(id, &tree->answers) {
         if (tree_inherited_prunes(tree, *id))
             continue;
-        const Node *node = tree_node(tree, *id);
-        uint32_t place = map_get(&places, node->class);
-        if (!place || !tally.candidates.at) {
-            VEC_PUSH(&tally.candidates,
-                     (Candidate){.class = node->class, .best = *id, .merit = SCORE_NONE});
-            place = (uint32_t)tally.candidates.count;
-            map_put(&places, node->class, place);
-        }
-        Candidate *candidate = &tally.candidates.at[place - 1];
-        Score weight = trajectory_weight(tree, *id, unscored);
-        if (weight > trajectory_weight(tree, candidate->best, unscored))
-            candidate->best = *id;
-        cast_votes(state, &kinship, *id, weight, candidate);
-        candidate->exact |= node->end == END_SOLVED;
-        tally.votes += node->samples;
+        NodeId class = tree_node(tree, *id)->class;
+        uint32_t place = map_get(&places, class);
+        count_answer(state, count, *id, place ? &tally->candidates.at[place - 1] : NULL);
+        if (!place)
+            map_put(&places, class, (uint32_t)tally->candidates.count);
     }
     if (state->options.choose != CHOOSE_VOTES)
-        weigh_merits(state, &tally);
-    if (tally.candidates.count)
-        qsort(tally.candidates.at, tally.candidates.count, sizeof(Candidate), compare_candidates);
+        weigh_merits(state, tally);
+    if (tally->candidates.count)
+        qsort(tally->candidates.at, tally->candidates.count, sizeof(Candidate), compare_candidates);
     map_free(&places);
-    map_free(&kinship.votes);
-    map_free(&kinship.counted);
-    return tally;
 }
 
-void tally_free(Tally *tally)
+/* Whether the answers that have yet to be counted leave the say of the others as it was. */
+static bool can_count_on(const State *state, const Count *count)
 {
-    VEC_FREE(&tally->candidates);
+    return !count->stale && !count->kinship.shared && state->options.choose == CHOOSE_VOTES &&
+           count->unscored <= unscored_weight(&state->tree, count->answers);
+}
+
+static void count_on(const State *state, Count *count)
+{
+    const Tree *tree = &state->tree;
+    for (size_t i = count->answers; i < tree->answers.count; i++) {
+        NodeId id = tree->answers.at[i];
+        const Node *node = tree_node(tree, id);
+        if (tree_inherited_prunes(tree, id))
+            continue;
+        Candidate *known = node->class == id ? NULL : candidate_of(&count->tally, node);
+        Candidate *place = count_answer(state, count, id, known), risen = *place;
+        for (; place > count->tally.candidates.at && compare_candidates(&risen, place - 1) < 0;
+             place--)
+            *place = place[-1];
+        *place = risen;
+    }
+}
+
+const Tally *votes_tally(const State *state)
+{
+    static const Tally none;
+    Count *count = state->count;
+    if (!count)
+        return &none;
+    if (count->stale || count->answers < state->tree.answers.count) {
+        (can_count_on(state, count) ? count_on : count_all)(state, count);
+        count->answers = state->tree.answers.count;
+    }
+    return &count->tally;
 }
 
 NodeId votes_winner(const State *state)
 {
-    Tally tally = tally_count(state);
-    NodeId winner = tally.candidates.count ? tally.candidates.at[0].best : NODE_NONE;
-    tally_free(&tally);
-    return winner;
+    const Tally *tally = votes_tally(state);
+    return tally->candidates.count ? tally->candidates.at[0].best : NODE_NONE;
 }
 
 bool votes_settled(const State *state)
 {
     if (!state->options.settle)
         return false;
-    Tally tally = tally_count(state);
-    const Candidate *leader = tally.candidates.at;
+    const Tally *tally = votes_tally(state);
+    const Candidate *leader = tally->candidates.at;
     int64_t rival = 0;
-    for (size_t i = 1; i < tally.candidates.count; i++)
-        rival = MAX_OF(rival, tally.candidates.at[i].independent);
-    bool settled =
-        leader && (leader->exact || leader->independent - rival >= state->options.settle);
-    tally_free(&tally);
-    return settled;
+    for (size_t i = 1; i < tally->candidates.count; i++)
+        rival = MAX_OF(rival, tally->candidates.at[i].independent);
+    return leader && (leader->exact || leader->independent - rival >= state->options.settle);
 }
 
 Score votes_share(const State *state, NodeId id)
 {
-    Tally tally = tally_count(state);
-    const Candidate *candidate = candidate_of(&tally, tree_node(&state->tree, id));
-    Score share = candidate ? score_from_real((double)candidate->votes / tally.votes) : 0;
-    tally_free(&tally);
-    return share;
+    const Tally *tally = votes_tally(state);
+    const Candidate *candidate = candidate_of(tally, tree_node(&state->tree, id));
+    return candidate ? score_from_real((double)candidate->votes / tally->votes) : 0;
 }
 
 /* Counting costs time, so it is done only after an event that could have moved a vote. */
@@ -219,4 +271,33 @@ bool votes_leader_changed(const State *state, const Event *event, NodeId *leader
     *winner = votes_winner(state);
     *leader = *winner == NODE_NONE ? 0 : tree_node(&state->tree, *winner)->class;
     return *leader != before;
+}
+
+void votes_apply(State *state, const Event *event)
+{
+    if (!state->tree.answers.count)
+        return;
+    if (!state->count) {
+        state->count = NEW(Count);
+        state->count->stale = true;
+    }
+    bool reweighs =
+        event->type == EVENT_SET || event->type == EVENT_FOCUS || event->type == EVENT_WORLD;
+    state->count->stale |= reweighs || (event->type != EVENT_NODE && could_move_votes(state, event));
+}
+
+void votes_detach(State *state)
+{
+    if (!state->count)
+        return;
+    state->count = NEW(Count);
+    state->count->stale = true;
+}
+
+void votes_free(State *state)
+{
+    if (state->count)
+        count_clear(state->count);
+    free(state->count);
+    state->count = NULL;
 }

@@ -18,10 +18,11 @@ typedef struct {
 typedef struct {
     VEC(Candidate) candidates; /* the leader first */
     uint32_t votes;
+    int64_t weight;
 } Tally;
 
-Tally tally_count(const State *state);
-void tally_free(Tally *tally);
+/* It lasts until the next event. Asking again is free, and a new answer seldom needs a recount. */
+const Tally *votes_tally(const State *state);
 
 /* The last step of the final answer's trajectory, or NODE_NONE if there is no answer. */
 NodeId votes_winner(const State *state);
@@ -39,3 +40,8 @@ Score votes_share(const State *state, NodeId id);
 /* Whether `event`, just applied, put a new answer in the lead. `*leader` is the caller's record of
  * the leading class, 0 at first; `*winner` is as votes_winner() has it. */
 bool votes_leader_changed(const State *state, const Event *event, NodeId *leader, NodeId *winner);
+
+/* For state.c alone. */
+void votes_apply(State *state, const Event *event);
+void votes_detach(State *state);
+void votes_free(State *state);

@@ -135,13 +135,12 @@ static void add_classes(const Quarry *quarry)
 /* The answer that the search came to trust by itself, or NULL. */
 static const char *trusted_answer(const State *state)
 {
-    Tally tally = tally_count(state);
-    const Candidate *leader = tally.candidates.at;
+    const Tally *tally = votes_tally(state);
+    const Candidate *leader = tally->candidates.at;
     const char *answer = NULL;
-    if (leader && (tally.candidates.count == 1 || leader[0].weight != leader[1].weight) &&
+    if (leader && (tally->candidates.count == 1 || leader[0].weight != leader[1].weight) &&
         (leader->votes > 1 || tree_least_score(&state->tree, leader->best) >= SCORE_ONE / 2))
         answer = tree_node(&state->tree, leader->best)->answer;
-    tally_free(&tally);
     return answer;
 }
 

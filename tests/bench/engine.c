@@ -12,10 +12,9 @@ int main(int count, char **words)
     }
     Sprint sprint;
     sprint_begin(&sprint, (Course){words[1], words[2], words[3], words[4], words[5]});
-    double began = seconds_by(CLOCK_MONOTONIC);
     while (!sprint.stopped)
         sprint_receive(&sprint, NULL, NULL);
-    double seconds = seconds_by(CLOCK_MONOTONIC) - began;
+    double seconds = seconds_by(CLOCK_MONOTONIC) - sprint.began;
     printf("%zu %f\n", sprint_end(&sprint), seconds);
     return 0;
 }

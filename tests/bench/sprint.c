@@ -50,6 +50,7 @@ void sprint_begin(Sprint *sprint, Course course)
     }
     sprint->engine = engine_begin(&setup, countdown_domain.name, course.puzzle, &options, &error);
     require(sprint->engine != NULL, &error);
+    sprint->began = seconds_by(CLOCK_MONOTONIC);
     engine_send(sprint->engine, &(Command){.type = COMMAND_RUN});
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     Arena arena;
     Session *session; /* or NULL */
     Engine *engine;
+    double began; /* when it was told to run, by CLOCK_MONOTONIC */
     bool stopped;
 } Sprint;
 

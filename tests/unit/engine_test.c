@@ -102,12 +102,10 @@ static void check_time_travel(const Driver *driver)
 {
     History history = {0};
     State live = state_new(), past = state_new();
-    VEC_EACH(event, &driver->events) {
-        state_apply(&live, event);
-        history_add(&history, &live, event);
-    }
+    VEC_EACH(event, &driver->events)
+        history_record(&history, &live, event);
     for (size_t from = 0, to; from < history.events.count; from = to) {
-        history_apply(&history, &past, from, to = history_move(&history, from, 97));
+        history_seek(&history, &past, from, to = history_move(&history, from, 97));
         State replayed = state_new();
         Arena arena = {0};
         Error error;

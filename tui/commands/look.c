@@ -47,17 +47,18 @@ static void explain(const State *state, NodeId id, Result *result)
         report_why(&result->page, state, id, FULL, 0);
 }
 
-/* The move by which a rollout went below `parent`; or, if it never did, its first. */
-static const Event *find_choice(const App *app, NodeId parent, RolloutId rollout)
+/* The position before the move by which a rollout went below `parent`; or, if it never did, before
+ * its first. 0 if there is no such rollout. */
+static size_t find_choice(const App *app, NodeId parent, RolloutId rollout)
 {
-    const Event *first = NULL;
-    VEC_EACH(event, &app->history.events) {
-        if ((event->type != EVENT_SELECT && event->type != EVENT_DESCEND) ||
-            event->rollout != rollout)
+    size_t first = 0;
+    for (size_t at = 0; at < app->history.events.count; at++) {
+        Event event = tape_at(&app->history.events, at);
+        if ((event.type != EVENT_SELECT && event.type != EVENT_DESCEND) || event.rollout != rollout)
             continue;
-        if (event->node != parent && tree_is_within(&app->live.tree, event->node, parent))
-            return event;
-        first = first ? first : event;
+        if (event.node != parent && tree_is_within(&app->live.tree, event.node, parent))
+            return at;
+        first = first ? first : at;
     }
     return first;
 }
@@ -84,15 +85,16 @@ static void tell_choice(const State *past, NodeId parent, const Event *choice, R
 static bool explain_past(App *app, NodeId id, RolloutId rollout, Result *result, Error *error)
 {
     NodeId parent = why_parent(app->state, id);
-    const Event *choice = find_choice(app, parent, rollout);
-    if (!choice)
+    size_t position = find_choice(app, parent, rollout);
+    if (!position)
         return fail(error, "there has been no rollout %u", rollout);
-    State past = state_new();
-    history_apply(&app->history, &past, 0, (size_t)(choice - app->history.events.at));
+    Event choice = tape_at(&app->history.events, position);
+    State past = state_copy(&app->live);
+    history_seek(&app->history, &past, app->history.events.count, position);
     bool ok = id < past.tree.nodes.count ||
               fail(error, "#%u did not exist when rollout %u chose", id, rollout);
     if (ok) {
-        tell_choice(&past, parent, choice, result);
+        tell_choice(&past, parent, &choice, result);
         explain(&past, id, result);
     }
     state_free(&past);

@@ -38,7 +38,7 @@ bool time_next(App *app, const Args *args, Result *result, Error *error)
 {
     size_t position = view_position(&app->view);
     for (int64_t left = MAX_OF(args->number, 1); left && position < app->history.events.count;) {
-        EventType type = app->history.events.at[position++].type;
+        EventType type = tape_type(&app->history.events, position++);
         left -= type == EVENT_BACKUP || type == EVENT_ABANDON;
     }
     return arrive(app, history_move(&app->history, position - 1, 1), result);

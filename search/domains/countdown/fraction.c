@@ -56,16 +56,22 @@ bool fraction_read_operand(const char **cursor, Fraction *value)
     return read;
 }
 
+char *fraction_put(char *at, Fraction value, bool operand)
+{
+    if (value.below == 1)
+        return string_put_digits(at, (uint64_t)value.above);
+    if (operand)
+        *at++ = '(';
+    at = string_put_digits(at, (uint64_t)value.above);
+    *at++ = '/';
+    at = string_put_digits(at, (uint64_t)value.below);
+    if (operand)
+        *at++ = ')';
+    return at;
+}
+
 void fraction_add(Text *text, Fraction value, bool operand)
 {
-    bool bracketed = operand && value.below != 1;
-    if (bracketed)
-        text_add_char(text, '(');
-    text_add_integer(text, value.above);
-    if (value.below != 1) {
-        text_add_char(text, '/');
-        text_add_integer(text, value.below);
-    }
-    if (bracketed)
-        text_add_char(text, ')');
+    char spelt[FRACTION_BYTES];
+    text_add_bytes(text, spelt, (size_t)(fraction_put(spelt, value, operand) - spelt));
 }

@@ -45,10 +45,12 @@ static inline bool fraction_equal(Fraction a, Fraction b)
     return a.above == b.above && a.below == b.below;
 }
 
-/* For those that may not be in lowest terms. Products that wrap round tell nearly all apart. */
+/* For those that may not be in lowest terms. Only large products can agree by wrapping round. */
 static inline bool fraction_same_value(Fraction a, Fraction b)
 {
-    return (uint64_t)a.above * (uint64_t)b.below == (uint64_t)b.above * (uint64_t)a.below &&
+    if ((uint64_t)a.above * (uint64_t)b.below != (uint64_t)b.above * (uint64_t)a.below)
+        return false;
+    return (a.above | a.below | b.above | b.below) <= INT32_MAX ||
            fraction_equal(fraction_reduced(a), fraction_reduced(b));
 }
 
@@ -65,3 +67,7 @@ bool fraction_read_operand(const char **cursor, Fraction *value);
 
 /* Adds `8` or `8/3`; as an operand, `(8/3)`. */
 void fraction_add(Text *text, Fraction value, bool operand);
+
+/* The same into a buffer, with no NUL. Returns where it ends, at most FRACTION_BYTES on. */
+enum { FRACTION_BYTES = 2 * INTEGER_DIGITS + 3 };
+char *fraction_put(char *at, Fraction value, bool operand);

@@ -1,5 +1,5 @@
 /* The moves of a position, one for each position that they lead to. There are up to 600, and an
- * expansion takes a few, so they are listed without being played or even reduced.
+ * expansion takes a few, so they are listed without being played.
  *
  * Two moves lead to the same position if they make the same from equal numbers; or if each gives
  * back one of its numbers, as `5 * 1` and `4 - 2` do, and the other that they spend is equal. */
@@ -8,13 +8,13 @@
 #include "search/domains/countdown/puzzle.h"
 
 typedef struct {
-    Fraction result; /* not in lowest terms */
-    unsigned spent;  /* a bit for the place of each number that it takes away */
+    unsigned spent; /* a bit for the place of each number that it takes away */
     uint8_t a, b;    /* the places of its operands */
     char operation;
 } Play;
 
-enum { MOST_PLAYS = 5 * PUZZLE_MAX_NUMBERS * (PUZZLE_MAX_NUMBERS - 1) / 2 };
+enum { PLAYS_A_PAIR = 5 };
+enum { MOST_PLAYS = PLAYS_A_PAIR * PUZZLE_MAX_NUMBERS * (PUZZLE_MAX_NUMBERS - 1) / 2 };
 
 typedef struct {
     Play at[MOST_PLAYS];

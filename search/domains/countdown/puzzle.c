@@ -193,24 +193,32 @@ static void add_expression(Text *text, const State *state, NodeId parent, const 
     VEC_FREE(&path);
 }
 
+/* A search spends much of its time here, so the line is built in one piece. */
+static void add_line(Text *text, const Move *move, const Puzzle *after)
+{
+    char line[(PUZZLE_MAX_NUMBERS + 4) * (FRACTION_BYTES + 1)];
+    char *at = fraction_put(line, move->a, true);
+    at = mempcpy(at, (char[]){' ', move->operation, ' '}, 3);
+    at = fraction_put(at, move->b, true);
+    at = fraction_put(stpcpy(at, " = "), move->result, false);
+    if (after->count > 1) {
+        at = stpcpy(stpcpy(at, " "), left_mark);
+        for (int i = 0; i < after->count; i++) {
+            at = fraction_put(at, after->numbers[i], false);
+            *at++ = i + 1 < after->count ? ' ' : ')';
+        }
+    }
+    text_add_bytes(text, line, (size_t)(at - line));
+}
+
 void puzzle_write_step(const State *state, NodeId parent, const Move *move, const Puzzle *after,
                        Step *step)
 {
-    fraction_add(&step->text, move->a, true);
-    text_add(&step->text, (char[]){' ', move->operation, ' ', '\0'});
-    fraction_add(&step->text, move->b, true);
-    text_add(&step->text, " = ");
-    fraction_add(&step->text, move->result, false);
     step->key = puzzle_key(after);
-    if (after->count > 1) {
-        text_add_char(&step->text, ' ');
-        text_add(&step->text, left_mark);
-        puzzle_add_numbers(&step->text, after);
-        text_add_char(&step->text, ')');
-    } else if (fraction_equal(move->result, after->target)) {
-        step->end = END_SOLVED;
+    add_line(&step->text, move, after);
+    if (after->count > 1)
+        return;
+    step->end = fraction_equal(move->result, after->target) ? END_SOLVED : END_DEAD;
+    if (step->end == END_SOLVED)
         add_expression(&step->answer, state, parent, move);
-    } else {
-        step->end = END_DEAD;
-    }
 }
