@@ -69,7 +69,7 @@ struct App {
     History history;
     State live, past;
     size_t past_position; /* where in the history `past` is */
-    const State *state; /* whichever of those two is shown; see travel_to() */
+    const State *state;   /* whichever of those two is shown; see travel_to() */
     View view;
     Browser browser;
     Drafting drafting;

@@ -15,9 +15,9 @@ static void add(Checkpoints *checkpoints, size_t position, const State *state)
     checkpoint.rest.tree = (Tree){0};
     size_t bytes = state_detach(&checkpoint.rest);
     VEC_PUSH(&checkpoints->list, checkpoint);
-    checkpoints->due = position + (checkpoints->spacing
-                                       ? checkpoints->spacing
-                                       : MAX_OF(LEAST_SPACING, bytes / BYTES_AN_EVENT));
+    checkpoints->due =
+        position + (checkpoints->spacing ? checkpoints->spacing
+                                         : MAX_OF(LEAST_SPACING, bytes / BYTES_AN_EVENT));
 }
 
 void checkpoints_apply(Checkpoints *checkpoints, size_t position, State *state, const Event *event)

@@ -12,9 +12,9 @@ extern const char *const mark_names[];
 /* MARK_PRUNE is a prune by the user. MARK_LEADER's node is the new final answer's last step. */
 typedef struct {
     MarkType type;
-    size_t position;    /* just after it happened */
-    RolloutId rollouts; /* how many had begun by then */
-    NodeId node;        /* NODE_NONE if the leader has gone and there is no other */
+    size_t position;                  /* just after it happened */
+    RolloutId rollouts;               /* how many had begun by then */
+    NodeId node;                      /* NODE_NONE if the leader has gone and there is no other */
     uint32_t so_far[MARK_TYPE_COUNT]; /* how many of each type there are, with this one */
 } Mark;
 

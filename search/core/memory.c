@@ -83,7 +83,8 @@ void memory_free(Memory *memory)
 
 size_t memory_detach(Memory *memory)
 {
-    return VEC_DETACH(&memory->entries) + VEC_DETACH(&memory->live) + map_detach(&memory->by_key) + map_detach(&memory->by_uid);
+    return VEC_DETACH(&memory->entries) + VEC_DETACH(&memory->live) + map_detach(&memory->by_key) +
+           map_detach(&memory->by_uid);
 }
 
 static Entry *entry_at(Memory *memory, EntryId id)

@@ -46,7 +46,7 @@ typedef struct {
     bool at_frame;    /* that move is worth a frame of the Teach view */
     StopReason stopped; /* why it last stopped */
     const char *stop_reason;
-    int64_t ms; /* time spent searching */
+    int64_t ms;          /* time spent searching */
     struct Count *count; /* votes.c keeps its last count here; NULL until there is an answer */
 } State;
 

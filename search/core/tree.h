@@ -67,8 +67,8 @@ typedef struct {
     VEC(NodeId) answers;            /* the nodes that have one, oldest first */
     uint32_t depth, max_expansions; /* the options that decide when a node is spent */
     uint32_t deepest;
-    double most_given; /* the most visits that a file has given a node */
-    bool scored; /* some step has had a score */
+    double most_given;   /* the most visits that a file has given a node */
+    bool scored;         /* some step has had a score */
     struct Trail *trail; /* keeps what an event overwrites, while a history is applying one */
 } Tree;
 

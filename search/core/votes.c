@@ -283,7 +283,8 @@ void votes_apply(State *state, const Event *event)
     }
     bool reweighs =
         event->type == EVENT_SET || event->type == EVENT_FOCUS || event->type == EVENT_WORLD;
-    state->count->stale |= reweighs || (event->type != EVENT_NODE && could_move_votes(state, event));
+    state->count->stale |=
+        reweighs || (event->type != EVENT_NODE && could_move_votes(state, event));
 }
 
 void votes_detach(State *state)

@@ -130,10 +130,10 @@ struct Engine {
     Goal goal;
     int64_t speed, due; /* phases a second, and when by the clock the next may start */
     VEC(Walk) walks;
-    size_t turn; /* whose turn it is among them */
-    Map firsts;  /* from a puzzle's state to the node that reached it first */
+    size_t turn;  /* whose turn it is among them */
+    Map firsts;   /* from a puzzle's state to the node that reached it first */
     NodeId noted; /* the last node that `firsts` has seen */
-    Map grafted; /* from another tool's ids to ours */
+    Map grafted;  /* from another tool's ids to ours */
     Breaks breaks;
     bool tidy; /* what an earlier process left open has been closed */
     RolloutId

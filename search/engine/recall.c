@@ -56,7 +56,8 @@ static NodeId first_to_reach(Engine *engine, NodeId id)
 /* States are noted only while transpositions are on, so this may have many to catch up on. */
 void recall_states(Engine *engine)
 {
-    while (engine->state.options.transpositions && engine->noted + 1 < engine->state.tree.nodes.count)
+    while (engine->state.options.transpositions &&
+           engine->noted + 1 < engine->state.tree.nodes.count)
         first_to_reach(engine, ++engine->noted);
 }
 

@@ -55,6 +55,29 @@ TEST(json_is_mended_or_refused)
     assert_null(json_parse("{}\0{}", 5, &error));
 }
 
+TEST(strings_and_integers_print_as_they_do_in_a_document)
+{
+    static const int64_t integers[] = {0, 9, 10, 99, 100, 1005, -1, -10, INT64_MAX, INT64_MIN};
+    Text direct = {0}, through = {0};
+    for (size_t i = 0; i < 256 + COUNT_OF(integers); i++) {
+        char *string = string_format("a%c\"é\xE2\x80\xAE\xF0\x9F%c", (int)i, (int)i);
+        cJSON *json = cJSON_CreateArray();
+        if (i < 256) {
+            json_print_string(&direct, string);
+            json_add_string(json, NULL, string);
+        } else {
+            text_add_integer(&direct, integers[i - 256]);
+            json_add_integer(json, NULL, integers[i - 256]);
+        }
+        json_print(&through, json->child);
+        assert_string_equal(text_string(&direct), text_string(&through));
+        cJSON_Delete(json);
+        free(string);
+    }
+    text_free(&direct);
+    text_free(&through);
+}
+
 TEST(json_has_limits)
 {
     Text text = {0};
@@ -133,6 +156,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sanitiser_leaves_nothing_that_a_terminal_obeys),
         cmocka_unit_test(json_is_mended_or_refused),
+        cmocka_unit_test(strings_and_integers_print_as_they_do_in_a_document),
         cmocka_unit_test(json_has_limits),
         cmocka_unit_test(json_integers_are_exact_or_absent),
         cmocka_unit_test(a_key_ignores_case_spacing_and_markup),

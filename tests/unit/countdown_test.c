@@ -1,6 +1,7 @@
 #include "tests/unit/unit.h"
 
 #include "search/domains/countdown/countdown.h"
+#include "search/domains/countdown/moves.h"
 #include "search/llm/chat.h"
 #include "tests/unit/sample.h"
 
@@ -98,12 +99,89 @@ TEST(a_models_move_is_read_and_checked)
     state_free(&state);
 }
 
+/* Plays every move, and keeps the first that reaches each position. */
+static size_t list_slowly(const Puzzle *puzzle, Move *moves, uint64_t *keys)
+{
+    size_t count = 0;
+    for (int i = 0; i < puzzle->count; i++) {
+        for (int j = i + 1; j < puzzle->count; j++) {
+            Fraction a = puzzle->numbers[i], b = puzzle->numbers[j], none = {0, 1};
+            Move five[] = {{a, b, none, '+'},
+                           {b, a, none, '-'},
+                           {a, b, none, '*'},
+                           {b, a, none, '/'},
+                           {a, b, none, '/'}};
+            for (Move *move = five; move < five + COUNT_OF(five); move++) {
+                Puzzle after = *puzzle;
+                if (!fraction_apply(move->a, move->operation, move->b, &move->result))
+                    continue;
+                assert_true(puzzle_play(&after, move));
+                size_t first = 0;
+                for (keys[count] = puzzle_key(&after); keys[first] != keys[count];)
+                    first++;
+                moves[count] = *move;
+                count += first == count;
+            }
+        }
+    }
+    return count;
+}
+
+static void check_moves(const Puzzle *puzzle, const Plays *plays, Random *random)
+{
+    Move moves[MOST_PLAYS + 1];
+    uint64_t keys[MOST_PLAYS + 1];
+    assert_int_equal(plays->count, list_slowly(puzzle, moves, keys));
+    for (size_t i = 0; i < plays->count; i++) {
+        Puzzle after = *puzzle;
+        Move move = moves_make(&after, &plays->at[i]);
+        assert_true(fraction_equal(move.a, moves[i].a) && move.operation == moves[i].operation);
+        assert_int_equal(puzzle_key(&after), keys[i]);
+    }
+
+    /* Any way of writing a move strikes out the one that leads to the same position. */
+    int a = (int)random_below(random, (uint32_t)puzzle->count);
+    int b = (a + 1 + (int)random_below(random, (uint32_t)puzzle->count - 1)) % puzzle->count;
+    Move move = {puzzle->numbers[a], puzzle->numbers[b], {0, 1}, "+-*/"[random_below(random, 4)]};
+    Puzzle struck = *puzzle;
+    Plays left = *plays;
+    if (!fraction_apply(move.a, move.operation, move.b, &move.result))
+        return;
+    puzzle_play(&struck, &move);
+    moves_strike(puzzle, &left, &move);
+    assert_int_equal(left.count, plays->count - 1);
+    for (size_t i = 0; i < left.count; i++) {
+        Puzzle after = *puzzle;
+        moves_make(&after, &left.at[i]);
+        assert_int_not_equal(puzzle_key(&after), puzzle_key(&struck));
+    }
+}
+
+TEST(each_position_is_offered_once_and_in_a_fixed_order)
+{
+    static const char *const puzzles[] = {
+        "0 0 1 1 2 2 3 4 4 9", "1 2 3 4 5 6 7 8 9 10 25 50", "2 2 2 2 2 2 2 2 2 2 2 2 2 2 2 2",
+        "1 7 65536 65536 65536 65536 524288 999979 999983 1000000 1000000"};
+    for (uint64_t seed = 0; seed < 120; seed++) {
+        Random random = {.seed = seed};
+        Puzzle puzzle;
+        Plays plays;
+        Error error;
+        assert_true(puzzle_parse(puzzles[seed % COUNT_OF(puzzles)], &puzzle, &error));
+        for (moves_list(&puzzle, &plays); plays.count; moves_list(&puzzle, &plays)) {
+            check_moves(&puzzle, &plays, &random);
+            moves_make(&puzzle, &plays.at[random_below(&random, (uint32_t)plays.count)]);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_puzzle_is_stored_in_one_form_or_refused),
         cmocka_unit_test(a_solution_is_one_expression_with_the_brackets_it_needs),
         cmocka_unit_test(a_models_move_is_read_and_checked),
+        cmocka_unit_test(each_position_is_offered_once_and_in_a_fixed_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -97,15 +97,17 @@ static void check_pruned_subtrees_rest(const Driver *driver)
     state_free(&state);
 }
 
-/* A walk through the history, hop by hop, must meet the state that a replay of the file gives. */
+/* A walk through the history, overshooting and coming back, meets what the file replays to. */
 static void check_time_travel(const Driver *driver)
 {
-    History history = {0};
+    History history = {.checkpoints.spacing = 50};
     State live = state_new(), past = state_new();
     VEC_EACH(event, &driver->events)
         history_record(&history, &live, event);
     for (size_t from = 0, to; from < history.events.count; from = to) {
-        history_seek(&history, &past, from, to = history_move(&history, from, 97));
+        size_t beyond = history_move(&history, from, 250);
+        history_seek(&history, &past, from, beyond);
+        history_seek(&history, &past, beyond, to = history_move(&history, from, 97));
         State replayed = state_new();
         Arena arena = {0};
         Error error;
@@ -260,6 +262,19 @@ TEST(each_method_ends_with_the_true_verdict)
     }
 }
 
+TEST(transpositions_know_the_states_from_before_they_were_on)
+{
+    Driver *driver = driver_begin("2 3 7 11 13 = 997", (Setting[]){{"method", "uct"}, {NULL}});
+    driver_do(driver, (Command){COMMAND_RUN, .count = 100});
+    size_t earlier = driver->state.tree.nodes.count, twins = 0;
+    driver_do(driver, (Command){COMMAND_SET, .name = "transpositions", .text = "on"});
+    driver_do(driver, (Command){COMMAND_RUN, .count = 100});
+    VEC_EACH(node, &driver->state.tree.nodes)
+        twins += node->twin < earlier;
+    assert_true(twins > 0);
+    driver_end(driver);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -268,6 +283,7 @@ int main(void)
         cmocka_unit_test(undone_edits_lose_no_solution),
         cmocka_unit_test(a_seed_fixes_the_events_resumed_or_not),
         cmocka_unit_test(each_method_ends_with_the_true_verdict),
+        cmocka_unit_test(transpositions_know_the_states_from_before_they_were_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,7 +12,8 @@ typedef struct {
 bool fraction_apply(Fraction a, char operation, Fraction b, Fraction *result);
 
 /* The same, but the result may not be in lowest terms. */
-static inline bool fraction_apply_unreduced(Fraction a, char operation, Fraction b, Fraction *result)
+static inline bool fraction_apply_unreduced(Fraction a, char operation, Fraction b,
+                                            Fraction *result)
 {
     if (operation == '/')
         b = (Fraction){b.below, b.above};

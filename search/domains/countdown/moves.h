@@ -9,7 +9,7 @@
 
 typedef struct {
     unsigned spent; /* a bit for the place of each number that it takes away */
-    uint8_t a, b;    /* the places of its operands */
+    uint8_t a, b;   /* the places of its operands */
     char operation;
 } Play;
 
