@@ -5,7 +5,7 @@
 #include "search/core/checkpoints.h"
 #include "search/core/tape.h"
 
-typedef enum { MARK_ANSWER, MARK_LEADER, MARK_PRUNE, MARK_ERROR } MarkType;
+typedef enum { MARK_ANSWER, MARK_LEADER, MARK_PRUNE, MARK_ERROR, MARK_TYPE_COUNT } MarkType;
 
 extern const char *const mark_names[];
 
