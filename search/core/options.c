@@ -127,7 +127,7 @@ const Option option_table[] = {
     {"timeout", INTEGER(timeout, 1, 86400), "120",
      "the seconds to wait for a server's next token"},
     {"retries", INTEGER(retries, 0, 100), "3",
-     "the further tries after a fault that may pass"},
+     "the further tries after a fault that may pass; three times as many once one has worked"},
 
     {"limit-reply", INTEGER(limit_reply, 1, 1e10), "16777216",
      "the most bytes in one reply from a server"},

@@ -25,6 +25,7 @@ static Fault fault_of_break(const Transfer *transfer, const HttpResult *result)
 {
     if (!transfer->ended)
         return fault_of_silence(transfer->endpoint, transfer->limits.timeout);
+    transfer->endpoint->flaky &= result->code != CURLE_COULDNT_CONNECT;
     Fault death = check_pulse(transfer, DYING_MS);
     return death.kind ? death : fault_of_connection(transfer->endpoint, result);
 }

@@ -28,6 +28,7 @@ struct Endpoint {
 
     /* Learnt by using it. */
     bool has_answered;
+    bool flaky;         /* a retry has worked, and it has taken every connection since */
     bool thinks_anyway; /* it reasons though asked not to, so stop strings would do harm */
     int loaded_launch;  /* the last launch of `local` that was seen to be ready */
     Parameters refused;

@@ -113,11 +113,14 @@ static Fault check_credentials(const Case *c)
                       c->status);
 }
 
-/* By label only: the words for a spent quota and for a brief limit can be the same. */
+/* The words for a spent quota and for a brief limit can be the same, so only a label tells them
+ * apart, or a time of day in place of a wait. */
 static Fault check_limits(const Case *c)
 {
+    bool dated = c->status == 429 && complaint_says(&c->complaint, NAMES("quota")) &&
+                 complaint_says(&c->complaint, NAMES("reset at", "resets at"));
     if (complaint_is(&c->complaint, NAMES("insufficient_quota", "PerDay")) ||
-        (c->status == 402 && !c->wait_ms))
+        ((c->status == 402 || dated) && !c->wait_ms))
         return blame(c, FAULT_PERMANENT, "says the quota is spent", "add credit or wait for it");
     if (c->wait_ms > LONGEST_WAIT_MS) {
         char *cause = string_format("asks for a wait of %" PRId64 " minutes", c->wait_ms / 60000);

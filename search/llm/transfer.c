@@ -3,7 +3,7 @@
 #include "search/base/clock.h"
 #include "search/base/hash.h"
 
-enum { FIRST_BACKOFF_MS = 500, MOST_DOUBLINGS = 4, LOADING_PAUSE_MS = 1000 };
+enum { FIRST_BACKOFF_MS = 500, MOST_DOUBLINGS = 4, LOADING_PAUSE_MS = 1000, FLAKY_FACTOR = 3 };
 
 static void hang_up(Transfer *transfer)
 {
@@ -37,6 +37,7 @@ void transfer_wait(Transfer *transfer, int64_t pause_ms)
 void transfer_finish(Transfer *transfer, ChatOutcome outcome)
 {
     transfer_stop(transfer);
+    transfer->endpoint->flaky |= transfer->retries && !transfer->reader.reply.error.kind;
     reader_finish(&transfer->reader, outcome);
     transfer->listener.done(transfer->context, &transfer->reader.reply);
 }
@@ -54,6 +55,15 @@ static int64_t backoff_ms(const Transfer *transfer)
     return (int64_t)(full - hash_mix(transfer->request.seed, full) % (full / 4));
 }
 
+/* Where three requests in ten fail, one call in 120 fails four times running, and a search makes
+ * hundreds. A server that has died is still given up quickly, as is one that has a spare. */
+static int64_t most_retries(const Transfer *transfer)
+{
+    const Endpoint *endpoint = transfer->endpoint;
+    bool patient = endpoint->flaky && !endpoint->spares.count;
+    return (int64_t)transfer->limits.retries * (patient ? FLAKY_FACTOR : 1);
+}
+
 /* Learns from the fault, and returns how long to pause before trying again; -1 for never. */
 static int64_t plan_retry(Transfer *transfer, const Fault *fault)
 {
@@ -69,7 +79,7 @@ static int64_t plan_retry(Transfer *transfer, const Fault *fault)
     } else if (fault->kind != FAULT_PASSING) {
         return -1;
     }
-    if (transfer->retries >= transfer->limits.retries)
+    if (transfer->retries >= most_retries(transfer))
         return -1;
     int64_t pause_ms = fault->wait_ms ? fault->wait_ms : backoff_ms(transfer);
     transfer->retries++;

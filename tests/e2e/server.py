@@ -2,7 +2,8 @@
 
 A script is a function from a Request to its reply: a string, or a list of parts. A part is a
 string of content, a dict that is a whole delta, bytes to send as they are, HOLD or DROP. A Status
-in place of the list is an HTTP error. The script for embeddings gives a list of vectors instead.
+in place of the list is an HTTP error, and DROP is no response at all. The script for embeddings
+gives a list of vectors instead.
 """
 
 import itertools
@@ -12,7 +13,7 @@ import select
 import sys
 import threading
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from waiting import until
@@ -26,6 +27,7 @@ PROMPT_TOKENS, COMPLETION_TOKENS = 50, 10
 class Status:
     code: int
     message: str
+    headers: dict = field(default_factory=dict)
 
 
 @dataclass
@@ -91,8 +93,10 @@ class Handler(BaseHTTPRequestHandler):
     def log_message(self, *arguments):
         pass
 
-    def send_json(self, code, document):
+    def send_json(self, code, document, headers=None):
         self.send_response(code)
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
         self.wfile.write(json.dumps(document).encode())
@@ -113,7 +117,11 @@ class Handler(BaseHTTPRequestHandler):
         return False
 
     def do_GET(self):
-        if self.admit():
+        if self.path == "/props" and self.server.slots:
+            self.send_json(
+                200, {"total_slots": self.server.slots, "default_generation_settings": {}}
+            )
+        elif self.admit():
             self.send_json(200, {"data": self.server.models})
 
     def do_POST(self):
@@ -125,7 +133,9 @@ class Handler(BaseHTTPRequestHandler):
             self.server.requests.append(request)
             reply = self.server.scripts[request.role](request)
         if isinstance(reply, Status):
-            self.send_json(reply.code, {"error": {"message": reply.message}})
+            self.send_json(reply.code, {"error": {"message": reply.message}}, reply.headers)
+            return
+        if reply is DROP:
             return
         if request.role == "embed":
             self.send_json(200, {"data": [{"embedding": vector} for vector in reply]})
@@ -166,6 +176,7 @@ class Handler(BaseHTTPRequestHandler):
 
 class Server(ThreadingHTTPServer):
     request_queue_size = 64
+    slots = 0  # with any, it says so as llama-server does
 
     def __init__(
         self, policy=two_steps, judge=None, manager=None, key=None, models=None, port=0, embed=None

@@ -35,6 +35,8 @@ TEST(thinking_is_turned_off_in_each_servers_way)
 {
     expect_body(SERVER_LLAMA, plain, NULL, "{\"enable_thinking\":false}", "reasoning");
     expect_body(SERVER_OLLAMA, plain, NULL, "\"reasoning_effort\":\"none\"", "kwargs");
+    expect_body(SERVER_VLLM, plain, NULL, "{\"enable_thinking\":false}", "reasoning");
+    expect_body(SERVER_SGLANG, plain, NULL, "\"reasoning_effort\":\"none\"", "\"reasoning\"");
     expect_body(SERVER_DEEPSEEK, plain, NULL, "\"thinking\":{\"type\":\"disabled\"}", "effort");
     expect_body(SERVER_OPENROUTER, plain, NULL, "\"reasoning\":{\"enabled\":false}", "effort");
 }
@@ -52,6 +54,7 @@ TEST(a_prefill_is_marked_where_it_must_be)
 {
     expect_body(SERVER_LLAMA, plain, "So", "\"assistant\"", "continue_final_message");
     expect_body(SERVER_VLLM, plain, "So", "\"add_generation_prompt\":false", "prefix");
+    expect_body(SERVER_SGLANG, plain, "So", "\"continue_final_message\":true", "prefix");
     expect_body(SERVER_DEEPSEEK, plain, "So", "\"So\",\"prefix\":true", "continue_final_message");
 }
 

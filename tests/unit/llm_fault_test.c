@@ -76,11 +76,23 @@ TEST(each_cause_has_its_remedy)
         {429, FAULT_PERMANENT, OBJECT("\"details\":[{\"retryDelay\":\"7200s\"}]"), "120 minutes"},
         {429, FAULT_PERMANENT,
          OBJECT("\"details\":[{\"violations\":[{\"quotaId\":\"RequestsPerDay\"}]}]"), "spent"},
+        {429, FAULT_PERMANENT,
+         MESSAGE("Your quota has been exhausted. The quota will reset at 07-28 09:00:00 UTC."),
+         "reset at 07-28"},
+        {429, FAULT_PASSING,
+         "[" OBJECT("\"message\":\"quota\",\"details\":[{\"retryDelay\":\"9s\"},"
+                    "{\"violations\":[{\"quotaId\":\"RequestsPerMinute\"}]}]") "]",
+         "rate"},
+        {408, FAULT_PASSING, "", "try later"},
+        {409, FAULT_PASSING, "", "try later"},
+        {503, FAULT_PASSING, MESSAGE("server busy: maximum pending requests exceeded"), "busy"},
         {503, FAULT_LOADING, MESSAGE("Loading model"), "loading"},
         {400, FAULT_REFUSED, OBJECT("\"type\":\"exceed_context_size_error\""), "context"},
         {400, FAULT_REFUSED, MESSAGE("max_tokens is over the maximum context length"), "context"},
         {400, FAULT_REFUSED, OBJECT("\"code\":\"content_filter\""), "filtered"},
         {500, FAULT_REFUSED, MESSAGE("Failed to parse input at pos 0"), "text"},
+        {500, FAULT_REFUSED, MESSAGE("[json.exception.parse_error.101] parse error"), "text"},
+        {500, FAULT_REFUSED, MESSAGE("invalid UTF-8 byte at index 9"), "text"},
         {400, FAULT_PERMANENT, MESSAGE("max_tokens is too large"), "too large"},
     };
     expect_all(examples, COUNT_OF(examples));
@@ -98,6 +110,12 @@ TEST(status_200_proves_nothing)
         {200, FAULT_PASSING, SAY("a") EVENT("{\"error\":\"boom\"}") DONE, "(boom)"},
         {200, FAULT_PASSING, FINISH("stop") EVENT(MESSAGE("late")) DONE, "(late)"},
         {200, FAULT_PASSING, CHOICE("\"error\":{\"message\":\"inside\"}"), "(inside)"},
+        {200, FAULT_PASSING,
+         EVENT("{\"error\":{\"code\":502,\"message\":\"gone\",\"metadata\":{\"raw\":\"upstream\"}},"
+               "\"choices\":[{\"delta\":{},\"finish_reason\":\"error\"}]}"),
+         "(HTTP 502: gone upstream)"},
+        {200, FAULT_PASSING, "\n\n" OBJECT("\"code\":429,\"message\":\"whole\""), "rate"},
+        {200, FAULT_PASSING, CHOICE("\"logprobs\":-Infinity") STREAM("a"), "malformed"},
         {200, FAULT_PASSING, SAY("a") SAY(""), "unfinished"},
         {200, FAULT_PASSING, SAY("a") DONE, "unfinished"},
         {200, FAULT_PASSING, "", "unfinished"},
@@ -124,6 +142,8 @@ TEST(a_refused_parameter_is_found)
         {MESSAGE("stream_options is extra in {stream: true}"), PARAMETER_STREAM_OPTIONS},
         {"{\"detail\":[{\"loc\":[\"body\",\"top_logprobs\"]}]}", PARAMETER_LOGPROBS},
         {MESSAGE("This model only works in thinking mode"), PARAMETER_REASONING_EFFORT},
+        {MESSAGE("Unsupported parameter: 'stop' is not supported with this model."),
+         PARAMETER_STOP},
         {MESSAGE("upstream stopped"), 0},
     };
     for (size_t i = 0; i < COUNT_OF(examples); i++)

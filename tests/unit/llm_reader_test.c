@@ -60,6 +60,11 @@ TEST(every_split_of_every_framing_reads_the_same)
                    "a\uFFFD", "");
 }
 
+TEST(an_escape_that_cjson_mishandles_loses_nothing_after_it)
+{
+    expect_content(STREAM("a\\u0000b\\uZZZZc\\ud83dd"), "a\uFFFDb\uFFFDc\uFFFDd", "");
+}
+
 TEST(one_whole_completion_is_read_too)
 {
     expect_content("\n\n{\"choices\":[{\"message\":{\"content\":\"a\",\"reasoning\":\"r\"}}]}", "a",
@@ -139,6 +144,7 @@ TEST(usage_is_reported_or_else_estimated)
                  9, 2, 8);
     expect_usage("data: {\"usage\":{\"prompt_tokens\":9,\"prompt_cache_hit_tokens\":4}}", 9, 0, 4);
     expect_usage("data: {\"timings\":{\"cache_n\":3,\"prompt_n\":4,\"predicted_n\":5}}", 7, 5, 3);
+    expect_usage("data: {\"usage\":{\"prompt_tokens\":9,\"prompt_tokens_details\":null}}", 9, 0, 0);
     expect_usage(STREAM("word 12"), 0, 4, 0);
 }
 
@@ -166,6 +172,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_split_of_every_framing_reads_the_same),
+        cmocka_unit_test(an_escape_that_cjson_mishandles_loses_nothing_after_it),
         cmocka_unit_test(one_whole_completion_is_read_too),
         cmocka_unit_test(reasoning_has_two_names),
         cmocka_unit_test(think_tags_hold_reasoning),

@@ -96,6 +96,25 @@ TEST(a_failure_names_the_server_and_may_pass)
     rig_stop(&rig);
 }
 
+TEST(a_first_vector_may_have_no_index)
+{
+    Rig rig =
+        RIG({PATH, 200, ONE("1,0")}, {PATH, 200, DATA("{\"embedding\":[1,0]}," ITEM(1, "0,1"))});
+    shelve(&rig.s, "Lesson", "like", "near");
+    shelve(&rig.s, "Lesson", "like", "far");
+    assert_string_equal(shelved_match(&rig.s, "step", true), "1");
+    rig_stop(&rig);
+}
+
+TEST(a_server_that_does_not_pool_is_told_apart_and_no_text_is_empty)
+{
+    Rig rig = RIG({PATH, 400, "{\"error\":\"Pooling type 'none' is not OAI compatible\"}"});
+    shelve(&rig.s, "Lesson", "like", "step");
+    assert_contains(shelved_match(&rig.s, " ", true), "offers no embeddings");
+    assert_contains(mock_request(rig.server, PATH, 0), "\"input\":[\".\"]");
+    rig_stop(&rig);
+}
+
 TEST(a_text_is_cut_until_it_fits)
 {
     Rig rig = RIG({PATH, 500, "{\"error\":\"input (760 tokens) is too large to process\"}"},
@@ -172,6 +191,8 @@ int main(void)
         cmocka_unit_test(cues_go_by_meaning_after_the_problems_own),
         cmocka_unit_test(no_call_is_made_without_need),
         cmocka_unit_test(a_failure_names_the_server_and_may_pass),
+        cmocka_unit_test(a_first_vector_may_have_no_index),
+        cmocka_unit_test(a_server_that_does_not_pool_is_told_apart_and_no_text_is_empty),
         cmocka_unit_test(a_text_is_cut_until_it_fits),
         cmocka_unit_test(a_wait_can_be_interrupted),
         cmocka_unit_test(a_real_model_matches_a_paraphrase_that_words_miss),
