@@ -100,14 +100,34 @@ bool priority_widens(const State *state, NodeId id)
     return widens(state, id, plain_sight(state));
 }
 
-bool priority_can_take(const State *state, NodeId id, Sight sight)
+/* Whether there is work at a node, or is sure to be below it since no rollout is there. */
+static bool has_work(const State *state, NodeId id, Sight sight)
 {
     const Node *node = tree_node(&state->tree, id);
     if (node->closed)
         return false;
     if (!node->evaluated || node->end != END_NONE)
         return !load_of(state, id, sight) && !state_rollout(state, node->rollout);
-    return node->open_children || widens(state, id, sight);
+    return (node->open_children && !load_of(state, id, sight)) || widens(state, id, sight);
+}
+
+/* Only the paths of open rollouts need to be searched. */
+bool priority_can_take(const State *state, NodeId top, Sight sight)
+{
+    const Tree *tree = &state->tree;
+    for (NodeId id = top; !has_work(state, id, sight);) {
+        const Node *node = tree_node(tree, id);
+        if (!node->closed && node->evaluated && node->open_children) {
+            id = node->first_child;
+            continue;
+        }
+        while (id != top && tree_node(tree, id)->next_sibling == NODE_NONE)
+            id = tree_node(tree, id)->parent;
+        if (id == top)
+            return false;
+        id = tree_node(tree, id)->next_sibling;
+    }
+    return true;
 }
 
 static NodeId best_child(const State *state, NodeId parent, Sight sight)

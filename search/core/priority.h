@@ -42,7 +42,7 @@ typedef struct {
 
 Priority priority_seen(const State *state, NodeId child, Sight sight);
 
-/* Whether a node is open, and no other rollout has work to finish there first. */
+/* Whether a rollout would find work at a node or below it, with no other to wait for. */
 bool priority_can_take(const State *state, NodeId id, Sight sight);
 
 /* The child that selection goes on to, or NODE_NONE if it stops at `parent`. */

@@ -99,10 +99,9 @@ const Template template_table[TEMPLATE_COUNT] = {
      {"{problem}", "{step}"},
      "Check one step of a solution. Reply with one word, Perfect, Good, Fair, Poor or Bad, then a "
      "short reason. Perfect: correct and useful. Fair: unsure, or no progress. Bad: a wrong "
-     "number, "
-     "operation or claim.\n\n"
-     "Problem: {problem}\n{steps}Step to check: {step}\n\n"
-     "Is this step Perfect, Good, Fair, Poor or Bad?"},
+     "number, operation or claim.\n\n"
+     "Problem: {problem}\n{steps}Step {number}: {step}\n\n"
+     "Is the last step Perfect, Good, Fair, Poor or Bad?"},
     {TEMPLATE_CLASSES,
      "classes",
      "asks a trained scorer for a grade; it must be the prompt that the scorer was trained on",

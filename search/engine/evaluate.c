@@ -44,6 +44,14 @@ static void drop_jobs_below(Engine *engine, NodeId id)
     }
 }
 
+static bool is_being_scored(const Engine *engine, NodeId id)
+{
+    VEC_EACH(job, &engine->jobs)
+        if ((*job)->node == id && (*job)->type->role == ROLE_SCORER)
+            return true;
+    return false;
+}
+
 static const JobType score_job;
 
 /* A scorer that needs a model gets a job, whose reply brings the node back here. */
@@ -53,8 +61,10 @@ static void consult(Engine *engine, NodeId id, RolloutId rollout, Opinion least)
     Query query;
     if (panel_consult(&panel, id, &least, &query)) {
         jobs_add(engine, (Job){&score_job, .rollout = rollout, .node = id, .seed = query.seed,
-                               .query = query});
+                               .query = query,
+                               .early = is_being_scored(engine, node_of(engine, id)->parent)});
     } else {
+        jobs_hasten(engine, id);
         if (least.value != SCORE_NONE && least.value == node_of(engine, id)->score &&
             !is_overruled(engine, id))
             learn_from_score(engine, id, &least);
@@ -81,15 +91,27 @@ static void take_score(Engine *engine, Job *job, const ChatReply *reply, const E
         drop_jobs_below(engine, job->node);
 }
 
-static const JobType score_job = {ROLE_SCORER, ask_for_score, NULL, take_score};
-
-static bool is_being_scored(const Engine *engine, NodeId id)
+/* A scorer may first need a reply about another step, which another job may be getting already. */
+static bool awaits_the_same(Engine *engine, Job *job)
 {
-    VEC_EACH(job, &engine->jobs)
-        if ((*job)->node == id && (*job)->type->role == ROLE_SCORER)
+    Query *query = &job->query;
+    NodeId shown =
+        query->scorer->wants ? query->scorer->wants(&engine->state, job->node) : NODE_NONE;
+    if (shown == NODE_NONE)
+        return false;
+    query->shown = shown;
+    VEC_EACH(slot, &engine->jobs) {
+        const Job *other = *slot;
+        if (other == job || other->query.scorer != query->scorer)
+            continue;
+        if ((other->transfer && other->query.shown == shown) ||
+            (other->node == shown && goal_allows(engine, other->rollout)))
             return true;
+    }
     return false;
 }
+
+static const JobType score_job = {ROLE_SCORER, ask_for_score, NULL, take_score, awaits_the_same};
 
 void evaluate_node(Engine *engine, NodeId id, RolloutId rollout)
 {

@@ -144,7 +144,7 @@ static bool begin_if_due(Engine *engine)
 {
     const Goal *goal = &engine->goal;
     size_t most = goal->type == COMMAND_RUN ? (size_t)engine->state.options.parallel : 1;
-    bool room = !goal_walk(engine) || (engine->walks.count < most && engine->jobs.count < most);
+    bool room = !goal_walk(engine) || (engine->walks.count < most && jobs_pressing(engine) < most);
     bool brief = goal->type == COMMAND_EXPAND;
     if (debate_is_due(engine))
         return !engine->walks.count && debate_advance(engine);

@@ -1,6 +1,6 @@
 /* What the engine's files share. All of it runs on the engine's thread.
  *
- *   engine.c   the thread and its two queues      jobs.c     calls to models, within the budgets
+ *   engine.c   the thread and its two queues      jobs.c     calls to models; launch.c, their order
  *   goal.c     running; stop.c, stopping          cues.c     which entries go into a prompt
  *   walk.c     a rollout, phase by phase          recall.c   what the memories say of a new step
  *   expand.c   new steps                          learn.c    what a step teaches them
@@ -52,6 +52,7 @@ typedef struct {
     bool (*heard_enough)(Engine *engine, Job *job, const ChatReply *so_far); /* or NULL */
     /* Acts on the reply, or on `failure` if that is not NULL. */
     void (*finish)(Engine *engine, Job *job, const ChatReply *reply, const Error *failure);
+    bool (*must_wait)(Engine *engine, Job *job); /* for another job's reply; or NULL */
 } JobType;
 
 /* A call to a model: waiting its turn, or in flight. */
@@ -76,6 +77,7 @@ struct Job {
     NodeId tip;    /* the latest of those steps */
 
     Query query;       /* of a scorer's job */
+    bool early;        /* the step before is still being scored, so it takes only a spare slot */
     EntryList entries; /* those in its prompt */
     EntryList offered; /* by the bank, for that prompt */
     uint64_t ticket;   /* of a question for the bank; 0 while it waits */
@@ -144,7 +146,7 @@ struct Engine {
     Map looked_up;        /* the nodes that it has been asked about */
 
     Client *client;
-    VEC(Job *) jobs; /* oldest first */
+    VEC(Job *) jobs; /* oldest first, but for those that were hastened */
     Transfer *meeting;
     Role meeting_for;
     uint32_t distilled_up_to[KIND_COUNT]; /* the newest entry that the manager has been shown */
@@ -235,10 +237,18 @@ Round debate_round(const Engine *engine);
 void ballot_ask(Engine *engine, NodeId start, uint32_t agent);
 bool ballot_is_awaited(const Engine *engine);
 
-/* jobs.c. jobs_launch() names the budget that holds every job back, or returns NULL. */
+/* launch.c. jobs_launch() names the budget that holds every job back, or returns NULL. */
+const char *jobs_launch(Engine *engine);
+size_t jobs_pressing(const Engine *engine);      /* all but those that are early and waiting */
+void jobs_hasten(Engine *engine, NodeId scored); /* its children's go to the front */
+
+/* jobs.c */
 void jobs_add(Engine *engine, Job job);
 void job_remove(Job *job); /* which cancels its call, if it has one */
-const char *jobs_launch(Engine *engine);
+Seat job_seat(const Job *job);
+Endpoint *job_endpoint(const Job *job); /* the one at that seat now */
+void job_send(Job *job, const ChatRequest *request);
+void jobs_meet(Engine *engine, Endpoint *endpoint, Role role);
 bool jobs_awaited_by(const Engine *engine, RolloutId rollout);
 void jobs_cancel(Engine *engine, NodeId within); /* all about that subtree */
 void jobs_cancel_for(Engine *engine, RolloutId rollout);

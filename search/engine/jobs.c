@@ -1,24 +1,24 @@
-/* Calls to models: in order, within the budgets, each recorded as it goes. A fault of the server
- * stops the search and leaves the job waiting, so that `run` takes it up again. */
+/* Calls to models, each recorded as it goes. A fault of the server stops the search and leaves the
+ * job waiting, so that `run` takes it up again. */
 #include "search/engine/inside.h"
 
 #include "search/base/utf8.h"
 
 enum { STREAM_TAIL = 1024, LONG_STEP = 4096, LOOKS_APART = 8, LONGEST_CHARACTER = 4 };
 
-static Seat seat_of(const Job *job)
+Seat job_seat(const Job *job)
 {
     return job->query.scorer ? job->query.scorer->seat : job->type->role;
 }
 
-static Endpoint *endpoint_of(const Job *job)
+Endpoint *job_endpoint(const Job *job)
 {
-    return job->engine->setup.endpoints[seat_of(job)];
+    return job->engine->setup.endpoints[job_seat(job)];
 }
 
 static bool is_outdated(const Job *job)
 {
-    return job->endpoint != endpoint_of(job);
+    return job->endpoint != job_endpoint(job);
 }
 
 ClientLimits engine_client_limits(const Options *options)
@@ -169,7 +169,7 @@ static void on_met(void *context, const ChatReply *reply)
         post(engine, (Message){.type = MESSAGE_STATUS});
 }
 
-static void meet(Engine *engine, Endpoint *endpoint, Role role)
+void jobs_meet(Engine *engine, Endpoint *endpoint, Role role)
 {
     static const ChatListener listener = {.done = on_met};
     ClientLimits limits = engine_client_limits(&engine->state.options);
@@ -187,98 +187,20 @@ int jobs_context(const Engine *engine, Seat seat)
     return context ? (int)context : endpoint_context(engine->setup.endpoints[seat]);
 }
 
-static void send_request(Job *job, const ChatRequest *request)
+void job_send(Job *job, const ChatRequest *request)
 {
     static const ChatListener listener = {on_sent, on_grew, on_retrying, on_done};
     Engine *engine = job->engine;
     job->call = (CallId)engine->state.ledger.calls.count + 1;
     job->reserved = request->max_tokens;
-    emit(engine, (Event){EVENT_CALL, .call = job->call, .rollout = job->rollout, .node = job->node,
-                         .name = endpoint_model(endpoint_of(job)), .called.role = job->type->role});
+    emit(engine,
+         (Event){EVENT_CALL, .call = job->call, .rollout = job->rollout, .node = job->node,
+                 .name = endpoint_model(job_endpoint(job)), .called.role = job->type->role});
     VEC_EACH(entry, &job->entries)
         emit(engine, (Event){EVENT_CUE, .call = job->call, .entry = *entry});
     ClientLimits limits = engine_client_limits(&engine->state.options);
-    job->transfer = client_send(engine->client, endpoint_of(job), request, &limits, &listener, job);
-}
-
-typedef struct {
-    int64_t calls, on_endpoint, reserved;
-} Flight;
-
-static Flight in_flight(const Engine *engine, const Endpoint *endpoint)
-{
-    Flight flight = {0};
-    VEC_EACH(job, &engine->jobs) {
-        if (!(*job)->transfer)
-            continue;
-        flight.calls++;
-        flight.on_endpoint += (*job)->endpoint == endpoint;
-        flight.reserved += (*job)->reserved;
-    }
-    return flight;
-}
-
-/* Tokens are reserved before they are spent, so max-tokens is never passed: near the end, calls go
- * one at a time, and the last is cut short. Returns whether the job is still in the list. */
-static bool launch(Job *job, Flight flight)
-{
-    Engine *engine = job->engine;
-    const Options *options = &engine->state.options;
-    ChatRequest request = {0};
-    Error error;
-    job->endpoint = endpoint_of(job);
-    job->type->ask(engine, job, &request);
-    request.seed = job->seed;
-    request.max_tokens += request.think ? (int)options->think_tokens : 0;
-
-    bool fits = chat_fit_context(&request, jobs_context(engine, seat_of(job)), &error);
-    int64_t left = options->max_tokens - engine->state.ledger.total.tokens.completion;
-    if (options->max_tokens && !flight.calls)
-        request.max_tokens = (int)MIN_OF(request.max_tokens, left);
-    if (!fits) {
-        job->call = 0;
-        job->type->finish(engine, job, NULL, &error);
-        job_remove(job);
-    } else if (!options->max_tokens || flight.reserved + request.max_tokens <= left) {
-        send_request(job, &request);
-    }
-    chat_request_free(&request);
-    return fits;
-}
-
-static const char *spent_budget(const Engine *engine)
-{
-    const Options *options = &engine->state.options;
-    const Cost *cost = &engine->state.ledger.total;
-    if (options->max_calls && cost->calls >= options->max_calls)
-        return "max-calls";
-    if (options->max_tokens && cost->tokens.completion >= options->max_tokens)
-        return "max-tokens";
-    return NULL;
-}
-
-const char *jobs_launch(Engine *engine)
-{
-    for (size_t i = 0; i < engine->jobs.count; i++) {
-        Job *job = engine->jobs.at[i];
-        if (job->transfer || job->ticket || !goal_allows(engine, job->rollout))
-            continue;
-        if (!job->type->ask) {
-            borrow_send(engine, job);
-            continue;
-        }
-        Endpoint *endpoint = endpoint_of(job);
-        Flight flight = in_flight(engine, endpoint);
-        if (spent_budget(engine))
-            return flight.calls ? NULL : spent_budget(engine);
-        if (flight.calls >= engine->state.options.parallel)
-            break;
-        if (!endpoint_is_met(endpoint))
-            meet(engine, endpoint, job->type->role);
-        else if (!endpoint_slots(endpoint) || flight.on_endpoint < endpoint_slots(endpoint))
-            i -= !launch(job, flight);
-    }
-    return NULL;
+    job->transfer =
+        client_send(engine->client, job_endpoint(job), request, &limits, &listener, job);
 }
 
 void jobs_recall(Engine *engine)

@@ -19,19 +19,21 @@ void judge_limit(const State *state, ChatRequest *request)
 static void ask(const Domain *domain, const State *state, NodeId id, ChatRequest *request)
 {
     const Node *node = tree_node(&state->tree, id);
-    Text problem = {0}, steps = {0}, prompt = {0};
+    Text problem = {0}, steps = {0}, prompt = {0}, numeral = {0};
     domain->describe(state_problem(state), &problem);
-    steps_add_numbered(&steps, &state->tree, node->parent);
+    text_addf(&numeral, "%zu", steps_add_numbered(&steps, &state->tree, node->parent) + 1);
     template_fill(&prompt, state_template(state, TEMPLATE_JUDGE),
                   (Blank[]){{"problem", text_string(&problem)},
                             {"steps", text_string(&steps)},
                             {"step", node->text},
+                            {"number", text_string(&numeral)},
                             {NULL, NULL}});
     chat_add(request, CHAT_USER, text_string(&prompt));
     judge_limit(state, request);
     text_free(&problem);
     text_free(&steps);
     text_free(&prompt);
+    text_free(&numeral);
 }
 
 static size_t word_length(const char *at)

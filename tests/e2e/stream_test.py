@@ -80,7 +80,7 @@ class Arriving(StreamTest):
         options = ("--rollouts=2", "--parallel=1", "--set=openings=1")
         result = self.solve("--url", server.url, *options, *rules, PROBLEM)
         self.assertEqual((result["answer"], result["steps"]), ("40", SOLUTION))
-        self.assertEqual(judged(server, "Step to check: (.*)"), SOLUTION)
+        self.assertEqual(judged(server, r": (.*)\n\nIs the last step"), SOLUTION)
         first, second = server.asked("policy")
         until(lambda: first.cancelled, "the reply was not cut off at the rule")
         self.assertIn("Take the eaten ones away.", second.text)

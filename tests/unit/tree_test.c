@@ -137,6 +137,25 @@ TEST(a_second_rollout_waits_for_the_first_expansion)
     state_free(&state);
 }
 
+TEST(selection_passes_over_a_subtree_where_it_could_only_wait)
+{
+    State state = sample_state("reasoning", "?");
+    sample_set(&state, "max-expansions", "1");
+    NodeId best = sample_step(&state, NODE_ROOT, "a"), other = sample_step(&state, NODE_ROOT, "b");
+    NodeId below = sample_step(&state, best, "c");
+    sample_expand(&state, NODE_ROOT, false);
+    sample_expand(&state, best, false);
+    sample_score(&state, best, 1);
+    sample_score(&state, other, 0.01);
+    assert_int_equal(priority_leaf(&state, NODE_ROOT), below);
+    sample_select(&state, below);
+    assert_true(priority_of(&state, best).total > priority_of(&state, other).total);
+    assert_int_equal(priority_leaf(&state, NODE_ROOT), other);
+    sample_select(&state, other);
+    assert_int_equal(priority_leaf(&state, NODE_ROOT), NODE_NONE);
+    state_free(&state);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +165,7 @@ int main(void)
         cmocka_unit_test(an_unvisited_child_starts_from_its_score_or_goes_first),
         cmocka_unit_test(a_node_earns_the_root_of_its_visits_in_expansions),
         cmocka_unit_test(a_second_rollout_waits_for_the_first_expansion),
+        cmocka_unit_test(selection_passes_over_a_subtree_where_it_could_only_wait),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
