@@ -49,6 +49,7 @@ PUZZLE := 4 7 9 11 = 24
 PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning and 16 in the \
 	afternoon. How many rolls are left?
 
+.PHONY: bench-parallel bench-cache
 .PHONY: all run run-llm test test-address test-thread bench bench-navigation bench-expansion \
 	bench-engine bench-scale bench-eval bench-scorers bench-bank weights picture lint format \
 	install uninstall dist deb clean help programs objects libraries tidy
@@ -94,6 +95,13 @@ fuzz: ## run each parser under libFuzzer (FUZZ_SECONDS=20 for each, or ONLY=name
 
 bench: all ## compare the methods on puzzles (PUZZLES=FILE for your own)
 	@python3 tests/bench/puzzles.py $(BUILD)/prism $(PUZZLES)
+
+bench-parallel: all ## one search with 16 requests in flight against 1; a server's slots in an evaluation
+	@python3 -B tests/bench/parallel.py $(BUILD)/prism $(ARGS)
+
+bench-cache: all ## the share of prompts that a real llama-server has cached (MODEL=FILE.gguf for your own)
+	@python3 tests/bench/cache.py $(BUILD)/prism "$${PRISM_LLAMA_SERVER:-$$(.ci/get-llama)}" \
+		$(if $(MODEL),'$(MODEL)',"$${PRISM_TEST_MODEL:-$$(.ci/get-model test)}") $(ARGS)
 
 bench-navigation: all ## navigation's success rate, with and without each part of Reflective-MCTS
 	@python3 tests/bench/navigation.py $(BUILD)/prism
