@@ -18,7 +18,7 @@ def trace(number, steps, **more):
 
 
 def strict(request):
-    return "Bad. No guessing." if "guess" in request.text.split("to check")[1] else "Good."
+    return "Bad. No guessing." if "guess" in request.text.rpartition("\nStep ")[2] else "Good."
 
 
 class AuditTest(PrismTest):

@@ -8,7 +8,7 @@ from waiting import PATIENCE
 
 
 def strict(request):
-    return "Bad. No guessing." if "guess" in request.text.split("to check")[1] else "Good."
+    return "Bad. No guessing." if "guess" in request.text.rpartition("\nStep ")[2] else "Good."
 
 
 class Learning(LearningTest):
