@@ -49,11 +49,10 @@ PUZZLE := 4 7 9 11 = 24
 PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning and 16 in the \
 	afternoon. How many rolls are left?
 
-.PHONY: bench-parallel bench-cache
 .PHONY: all run run-llm test test-address test-thread bench bench-navigation bench-expansion \
 	bench-engine bench-scale bench-eval bench-scorers bench-bank weights picture lint format \
 	install uninstall dist deb clean help programs objects libraries tidy
-.PHONY: fuzz bench-growth
+.PHONY: fuzz bench-growth bench-parallel bench-cache
 .DELETE_ON_ERROR:
 .SECONDARY:
 
