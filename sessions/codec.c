@@ -96,19 +96,20 @@ static bool read_key(const char *digits, uint64_t *key)
 }
 
 /* Returns what was expected of the field, or NULL if it is good. */
-static const char *read_field(const cJSON *json, Event *event, const Field *field)
+static const char *read_field(const cJSON *json, const cJSON *value, Event *event,
+                              const Field *field)
 {
-    const char *string = json_string(json, field->name);
-    int64_t number = json_integer(json, field->name, INT64_MIN);
+    const char *string = cJSON_GetStringValue(value);
+    int64_t number = string ? INT64_MIN : json_integer(json, field->name, INT64_MIN);
     switch (field->type) {
     case FIELD_FLAG:
-        FIELD_OF(bool, event, field) = cJSON_IsTrue(json_member(json, field->name));
-        return cJSON_IsBool(json_member(json, field->name)) ? NULL : "true or false";
+        FIELD_OF(bool, event, field) = cJSON_IsTrue(value);
+        return cJSON_IsBool(value) ? NULL : "true or false";
     case FIELD_COUNT:
         FIELD_OF(int64_t, event, field) = number;
         return number >= 0 && number <= MAX_COUNT ? NULL : "a count";
     case FIELD_REAL:
-        FIELD_OF(double, event, field) = cJSON_GetNumberValue(json_member(json, field->name));
+        FIELD_OF(double, event, field) = cJSON_GetNumberValue(value);
         return isfinite(FIELD_OF(double, event, field)) ? NULL : "a number";
     case FIELD_KEY:
         return read_key(string, &FIELD_OF(uint64_t, event, field)) ? NULL : "hexadecimal text";
@@ -138,7 +139,8 @@ bool codec_read(const cJSON *json, Event *event, Error *error)
     memset(event, 0, sizeof *event);
     if (!name)
         return fail(error, "expected an object with an `event`");
-    while (event->type < EVENT_TYPE_COUNT && !string_equal(schemas[event->type].name, name))
+    while (event->type < EVENT_TYPE_COUNT &&
+           (*schemas[event->type].name != *name || !string_equal(schemas[event->type].name, name)))
         event->type++;
     if (event->type == EVENT_TYPE_COUNT)
         return fail(error, "unknown event `%s`; a newer prism may have written it", name);
@@ -152,7 +154,7 @@ bool codec_read(const cJSON *json, Event *event, Error *error)
                 FIELD_OF(double, event, field) = NAN;
             continue;
         }
-        const char *expected = read_field(json, event, field);
+        const char *expected = read_field(json, value, event, field);
         if (expected)
             return fail(error, "`%s` of a %s event must be %s", field->name, name, expected);
     }

@@ -58,12 +58,18 @@ static bool prepare(char *at, const char *end, Error *error)
     return true;
 }
 
+/* So short a document is within the limits, and with no escape it has nothing to mend. */
+static bool is_harmless(const Text *document)
+{
+    return document->length <= JSON_MAX_DEPTH && strcspn(document->data, "\\") == document->length;
+}
+
 cJSON *json_parse(const char *bytes, size_t length, Error *error)
 {
     Text copy = {0};
     text_add_bytes(&copy, bytes, length);
     cJSON *json = NULL;
-    if (prepare(copy.data, copy.data + length, error)) {
+    if (is_harmless(&copy) || prepare(copy.data, copy.data + length, error)) {
         const char *stop = copy.data;
         json = cJSON_ParseWithLengthOpts(copy.data, length + 1, &stop, true);
         if (!json)
@@ -75,7 +81,11 @@ cJSON *json_parse(const char *bytes, size_t length, Error *error)
 
 const cJSON *json_member(const cJSON *object, const char *name)
 {
-    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
+    /* Opening a session is mostly look-ups, and the first letter settles nearly all. */
+    const cJSON *member = name && cJSON_IsObject(object) ? object->child : NULL;
+    while (member && !(member->string && *member->string == *name && !strcmp(member->string, name)))
+        member = member->next;
+    return member;
 }
 
 const char *json_string(const cJSON *object, const char *name)

@@ -1,5 +1,6 @@
 #include "search/engine/inside.h"
 
+#include "search/base/clock.h"
 #include "search/base/thread.h"
 
 #include "search/core/schema.h"
@@ -162,13 +163,25 @@ static void obey_all(Engine *engine)
     free(commands);
 }
 
+/* Waking the other thread costs as much as dozens of nodes, so a search that waits for nothing goes
+ * on to the end of the millisecond. */
+static int pursue(Engine *engine)
+{
+    int64_t began = clock_ms();
+    int sleep_ms;
+    do
+        sleep_ms = goal_pursue(engine);
+    while (!sleep_ms && !engine->domain->ask && !engine->jobs.count && clock_ms() == began);
+    return sleep_ms;
+}
+
 static void *run(void *context)
 {
     Engine *engine = context;
     for (;;) {
         obey_all(engine);
         borrow_receive(engine);
-        int sleep_ms = goal_pursue(engine);
+        int sleep_ms = pursue(engine);
         publish(engine);
         if (engine->quitting)
             return NULL;

@@ -152,9 +152,10 @@ void expand_begin(Engine *engine, Walk *walk)
     }
 
     StepList steps = {0};
+    Job job = {.rollout = walk->id};
     walk->complete = engine->domain->propose(&engine->state, walk->node, &walk->random, &steps);
     VEC_EACH(step, &steps) {
-        expand_add(engine, &(Job){.rollout = walk->id}, walk->node, step);
+        expand_add(engine, &job, walk->node, step);
         step_free(step);
     }
     VEC_FREE(&steps);

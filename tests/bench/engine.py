@@ -43,12 +43,13 @@ def measure(engine: str, python: str, session: Path) -> None:
     print(f"Nodes a second on {PUZZLE}, to 10,000 nodes")
     small = {
         "llm-reasoners": peer("llm-reasoners"),
+        "llm-reasoners, writing no steps": peer("bare"),
         "--method uct": ours("uct", 10_000),
         "--method uct, recording": ours("uct", 10_000, recording=True),
         "--method prism": ours("prism", 10_000),
         "--method prism, recording": ours("prism", 10_000, recording=True),
     }
-    reasoners, plain, recording, *_ = race(small, 15)
+    reasoners, bare, plain, recording, *_ = race(small, 15)
     faster = max(reasoners, *race({"TreeQuest": peer("treequest")}, 1))
     print("In larger trees")
     large = {
@@ -60,6 +61,8 @@ def measure(engine: str, python: str, session: Path) -> None:
     print()
     at_least("uct over the faster peer", plain / faster, 20)
     at_least("the same, recording", recording / faster, 5)
+    at_least("uct over llm-reasoners writing no steps", plain / bare, 20)
+    at_least("the same, recording", recording / bare, 5)
     at_least("uct at 1,000,000 nodes over uct at 100,000", rates[1] / rates[0], 0.5)
     at_least("the same for prism", rates[3] / rates[2], 0.5)
 

@@ -1,8 +1,8 @@
-"""Times one search by a peer: `peers.py PACKAGE PUZZLE NODES SEED`.
+"""Times one search by a peer: `peers.py PEER PUZZLE NODES SEED`.
 
 It prints the nodes and the seconds, for engine.py. The search classes are the packages' own; only
-the puzzle is written here, and to be quick: it draws four moves without listing the others, keeps
-fractions as pairs of integers, and writes no text.
+the puzzle is written here, and to be quick: it draws four moves without listing the others, and keeps
+fractions as pairs of integers. A node gets its step in words, as prism's do, unless the peer is bare.
 """
 
 import gc
@@ -56,7 +56,20 @@ def play(numbers: Numbers, move: Move) -> Numbers:
     return (*numbers[:i], *numbers[i + 1 : j], *numbers[j + 1 :], result)
 
 
-def llm_reasoners(start: Numbers, target: Number, nodes: int) -> Callable[[], int]:
+def spell(number: Number) -> str:
+    return str(number[0]) if number[1] == 1 else f"{number[0]}/{number[1]}"
+
+
+def describe(numbers: Numbers, move: Move) -> str:
+    """As prism writes a step, but with the numbers unsorted and the operation unnamed."""
+    i, j, result = move
+    left = " ".join(map(spell, play(numbers, move)))
+    return f"{spell(numbers[i])} ? {spell(numbers[j])} = {spell(result)} (left: {left})"
+
+
+def llm_reasoners(
+    start: Numbers, target: Number, nodes: int, bare: bool = False
+) -> Callable[[], int]:
     # The package imports these for its models, and its search uses neither.
     sys.modules["torch"] = sys.modules["transformers"] = Mock()
     from reasoners.algorithm import MCTS, MCTSNode
@@ -78,9 +91,11 @@ def llm_reasoners(start: Numbers, target: Number, nodes: int) -> Callable[[], in
             return moves
 
         def fast_reward(self, state: Numbers, action: Move) -> tuple[float, dict[str, Any]]:
-            return 0, {}
+            return 0, {} if bare else {"step": describe(state, action)}
 
-        def reward(self, state: Numbers, action: Move) -> tuple[float, dict[str, Any]]:
+        def reward(
+            self, state: Numbers, action: Move, step: str = ""
+        ) -> tuple[float, dict[str, Any]]:
             return float(len(state) == 2 and action[2] == target), {}
 
     def search() -> int:
@@ -97,11 +112,12 @@ def llm_reasoners(start: Numbers, target: Number, nodes: int) -> Callable[[], in
 def treequest(start: Numbers, target: Number, nodes: int) -> Callable[[], int]:
     from treequest import StandardMCTS
 
-    def generate(parent: Numbers | None) -> tuple[Numbers, float]:
-        numbers = parent or start
+    def generate(parent: tuple[Numbers, str] | None) -> tuple[tuple[Numbers, str], float]:
+        numbers, step = parent or (start, "")
         if len(numbers) > 1:
-            numbers = play(numbers, draw_move(numbers))
-        return numbers, float(numbers == (target,))
+            move = draw_move(numbers)
+            numbers, step = play(numbers, move), describe(numbers, move)
+        return (numbers, step), float(numbers == (target,))
 
     def search() -> int:
         mcts = StandardMCTS(samples_per_action=BRANCH, exploration_weight=1)
@@ -114,10 +130,12 @@ def treequest(start: Numbers, target: Number, nodes: int) -> Callable[[], int]:
 
 
 def main() -> None:
-    package, puzzle, nodes, seed = sys.argv[1:]
+    peer, puzzle, nodes, seed = sys.argv[1:]
     *numbers, target = ((int(word), 1) for word in puzzle.split() if word != "=")
-    prepare = {"llm-reasoners": llm_reasoners, "treequest": treequest}[package]
-    search = prepare(tuple(numbers), target, int(nodes))
+    if peer == "treequest":
+        search = treequest(tuple(numbers), target, int(nodes))
+    else:
+        search = llm_reasoners(tuple(numbers), target, int(nodes), bare=peer == "bare")
     random.seed(seed)
     gc.freeze()  # so that the search does not pay for collecting among the imports
     began = time.perf_counter()

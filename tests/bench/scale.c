@@ -127,10 +127,11 @@ static double time_parsing(const char *path)
     return seconds;
 }
 
-/* Of the process, in bytes. */
+/* Of the process, in bytes, less what has been freed. */
 static double resident(void)
 {
     char chunk[256] = {0};
+    malloc_trim(0);
     FILE *file = fopen("/proc/self/statm", "r");
     require((file && fread(chunk, 1, sizeof chunk - 1, file)) ||
                 fail_system(&error, "cannot read /proc/self/statm"),
@@ -148,7 +149,6 @@ static void weigh(const char *path, cJSON *figures)
     require(replay_file(path, &(Replay){&first, &arena, &history}, &error), &error);
     double nodes = (double)first.tree.nodes.count;
 
-    malloc_trim(0);
     double before = resident();
     history_seek(&history, &second, 0, history.events.count);
     double state = resident() - before;
