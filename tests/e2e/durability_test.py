@@ -75,6 +75,8 @@ class Kills(PrismTest):
     def test_of_several_that_open_one_session_at_once_none_loses_a_word(self):
         self.solve(*PUZZLE, "--session=s.jsonl")
         openers = [self.talk("open", "s.jsonl") for _ in range(4)]
+        for ask in openers:
+            ask("status")  # it has read the file, so it cannot inherit another's advice
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda n: openers[n](f"inject advice {n}"), range(4)))
         paths = [ask("status")["session"] for ask in openers]

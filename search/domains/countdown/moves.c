@@ -98,7 +98,7 @@ void moves_strike(const Puzzle *puzzle, Plays *plays, const Move *move)
         return;
     unsigned spent = spent_by(puzzle, MIN_OF(a, b), MAX_OF(a, b), move->result);
     for (Play *play = plays->at; play < plays->at + plays->count; play++) {
-        Fraction result;
+        Fraction result = {0};
         if (play->spent == spent && result_of(puzzle, *play, &result) &&
             (spends_one(spent) || fraction_same_value(result, move->result))) {
             VEC_REMOVE(plays, play);
