@@ -83,21 +83,20 @@ static LocalSize size_for_chat(const Options *options)
                        (int)(options->context ? options->context : usual)};
 }
 
-/* The main key goes to the main server, and to no other. */
-static const char *key_for(const Preferences *preferences, const char *key_variable,
-                           const char *url)
+/* The main key goes to the main server, and to no other. Returns NULL if there is none to send. */
+static const char *variable_for(const Preferences *preferences, const char *key_variable,
+                                const char *url)
 {
-    if (key_variable)
-        return variable(key_variable);
-    if (!string_equal(url, main_url(preferences)))
-        return NULL;
+    if (key_variable || !string_equal(url, main_url(preferences)))
+        return key_variable;
     const char *name = preferences->key_variables[ROLE_POLICY];
-    return variable(name ? name : "OPENAI_API_KEY");
+    return name ? name : "OPENAI_API_KEY";
 }
 
-/* `at` is where `given` names its server, or NULL for the main one. */
+/* `at` is where `given` names its server, or NULL for the main one. `key_preference` is what the
+ * user would set to give it a `key_variable`. */
 static Endpoint *open_remote(const Preferences *preferences, const char *given, const char *at,
-                             const char *key_variable, Error *error)
+                             const char *key_variable, const char *key_preference, Error *error)
 {
     const char *url = at ? at + 1 : main_url(preferences);
     if (!url) {
@@ -106,7 +105,11 @@ static Endpoint *open_remote(const Preferences *preferences, const char *given, 
     }
     char *name =
         !given || at == given ? NULL : alloc_substring(given, at ? (size_t)(at - given) : SIZE_MAX);
-    Endpoint *endpoint = endpoint_remote(url, name, key_for(preferences, key_variable, url), error);
+    key_variable = variable_for(preferences, key_variable, url);
+    char *home = key_variable ? string_format("$%s", key_variable)
+                              : string_format("the variable that `%s` names", key_preference);
+    Endpoint *endpoint = endpoint_remote(url, name, (ApiKey){variable(key_variable), home}, error);
+    free(home);
     free(name);
     for (size_t i = 0; endpoint && !at && i < preferences->spare_count; i++) {
         if (!endpoint_add_spare(endpoint, preferences->spare_urls[i], error)) {
@@ -127,7 +130,7 @@ static bool open_seat(Models *models, const Preferences *preferences, Seat seat,
     const char *key_variable = is_main ? NULL : preferences->key_variables[seat];
     models->endpoints[seat] =
         local ? open_local(&models->servers[seat], given, size_for_chat(options), NULL, error)
-              : open_remote(preferences, given, at, key_variable, error);
+              : open_remote(preferences, given, at, key_variable, preference_of_key(seat), error);
     return models->endpoints[seat] != NULL;
 }
 
@@ -198,7 +201,8 @@ bool models_open_embedder(Models *models, const Preferences *preferences, const 
     models->embedder =
         !at && local_names_model(given)
             ? open_local(&models->embedder_server, given, size_for_embedding, NULL, error)
-            : open_remote(preferences, given, at, preferences->embedder_key_variable, error);
+            : open_remote(preferences, given, at, preferences->embedder_key_variable,
+                          "embed-key-variable", error);
     return models->embedder != NULL;
 }
 
@@ -236,7 +240,8 @@ bool guest_open(Guest *guest, const Preferences *preferences, const Invitation *
     guest->endpoint = guest_is_local(given)
                           ? open_local(&guest->server, given, size_for_chat(invitation->options),
                                        invitation->progress, error)
-                          : open_remote(&servers, given, at, key_variable, error);
+                          : open_remote(&servers, given, at, key_variable,
+                                        preference_of_key(invitation->seat), error);
     return guest->endpoint != NULL;
 }
 

@@ -66,12 +66,22 @@ Seat preference_key_seat(const char *name)
     return seat_within(name, AT(key_variables));
 }
 
-const char *preference_of_seat(Seat seat)
+static const char *name_within(size_t array, Seat seat)
 {
     const Preference *preference = preference_table;
-    while (preference_seat(preference->name) != seat)
+    while (seat_within(preference->name, array) != seat)
         preference++;
     return preference->name;
+}
+
+const char *preference_of_seat(Seat seat)
+{
+    return name_within(AT(models), seat);
+}
+
+const char *preference_of_key(Seat seat)
+{
+    return name_within(AT(key_variables), seat);
 }
 
 const char *preference_find_at(const char *given)

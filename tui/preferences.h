@@ -34,6 +34,7 @@ const Preference *preference_find(const char *name); /* or NULL */
 Seat preference_seat(const char *name);
 Seat preference_key_seat(const char *name);
 const char *preference_of_seat(Seat seat);
+const char *preference_of_key(Seat seat);
 
 /* The @ of a model given as NAME@URL or @URL; or NULL. A name may hold an @ of its own, so the one
  * before the scheme counts. */

@@ -33,8 +33,8 @@ static bool set_key(Endpoint *endpoint, const char *key, Error *error)
         return true;
     for (const char *at = endpoint->key; *at; at++)
         if (*at < ' ' || *at > '~')
-            return fail(error, "the key holds a character that is not printable ASCII; "
-                               "check $OPENAI_API_KEY");
+            return fail(error, "the key holds a character that is not printable ASCII; check %s",
+                        endpoint_key_home(endpoint));
     add_secret(endpoint, endpoint->key);
     return true;
 }
@@ -94,11 +94,12 @@ static bool set_url(Endpoint *endpoint, const char *address, Error *error)
                 may_hold_secret || !*address ? "the server's address" : address);
 }
 
-Endpoint *endpoint_remote(const char *url, const char *model, const char *key, Error *error)
+Endpoint *endpoint_remote(const char *url, const char *model, ApiKey key, Error *error)
 {
     Endpoint *endpoint = NEW(Endpoint);
     endpoint->model = model && *model ? alloc_string(model) : NULL;
-    if (set_url(endpoint, url, error) && set_key(endpoint, key, error))
+    endpoint->key_home = string_copy(key.home);
+    if (set_url(endpoint, url, error) && set_key(endpoint, key.value, error))
         return endpoint;
     endpoint_free(endpoint);
     return NULL;
@@ -116,9 +117,11 @@ static void swap_address(Endpoint *endpoint, Address *other)
 bool endpoint_add_spare(Endpoint *endpoint, const char *url, Error *error)
 {
     Address address = {0};
+    ServerKind kind = endpoint->kind;
     swap_address(endpoint, &address);
     bool ok = set_url(endpoint, url, error);
     swap_address(endpoint, &address);
+    endpoint->kind = kind;
     if (ok)
         VEC_PUSH(&endpoint->spares, address);
     return ok;
@@ -152,6 +155,7 @@ Endpoint *endpoint_copy(const Endpoint *endpoint)
                        .query = alloc_string(endpoint->query),
                        .place = alloc_string(endpoint->place),
                        .key = string_copy(endpoint->key),
+                       .key_home = string_copy(endpoint->key_home),
                        .socket = string_copy(endpoint->socket),
                        .met = endpoint->met,
                        .kind = endpoint->kind,
@@ -184,6 +188,7 @@ void endpoint_free(Endpoint *endpoint)
     free(endpoint->query);
     free(endpoint->place);
     free(endpoint->key);
+    free(endpoint->key_home);
     free(endpoint->socket);
     free(endpoint->model);
     text_free(&endpoint->models);
@@ -194,6 +199,11 @@ void endpoint_free(Endpoint *endpoint)
 const char *endpoint_place(const Endpoint *endpoint)
 {
     return endpoint->place;
+}
+
+const char *endpoint_key_home(const Endpoint *endpoint)
+{
+    return endpoint->key_home ? endpoint->key_home : "the key's variable";
 }
 
 uint64_t endpoint_digest(const Endpoint *endpoint)

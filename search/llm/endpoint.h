@@ -7,9 +7,14 @@
 typedef struct Endpoint Endpoint;
 typedef struct LocalServer LocalServer;
 
-/* Checks the URL and connects to nothing. `model` may be NULL if the server has only one; `key`
- * may be NULL. Returns NULL on failure. */
-Endpoint *endpoint_remote(const char *url, const char *model, const char *key, Error *error);
+typedef struct {
+    const char *value; /* or NULL */
+    const char *home;  /* for messages: where the user puts it, such as "$OPENAI_API_KEY" */
+} ApiKey;
+
+/* Checks the URL and connects to nothing. `model` may be NULL if the server has only one. Returns
+ * NULL on failure. */
+Endpoint *endpoint_remote(const char *url, const char *model, ApiKey key, Error *error);
 
 /* Names a replica, with the same model and key. When a call fails for good, it and all later ones
  * go to the next. */

@@ -15,6 +15,7 @@ struct Endpoint {
     VEC(Address) spares;        /* the next first */
     size_t moves;               /* from one to the next, so far */
     char *key;                  /* or NULL */
+    char *key_home;             /* likewise */
     VEC(char *) secrets;        /* every spelling of a credential that a server might echo */
     LocalServer *local;         /* or NULL */
     char *socket;               /* a local server's, or NULL */
@@ -40,6 +41,8 @@ char *endpoint_url(const Endpoint *endpoint, const char *path, bool from_root);
 
 /* Takes the next spare, and puts the present address last. */
 void endpoint_move(Endpoint *endpoint);
+
+const char *endpoint_key_home(const Endpoint *endpoint);
 
 void endpoint_refuse(Endpoint *endpoint, Parameters parameters);
 

@@ -102,15 +102,15 @@ static Fault blame(const Case *c, FaultKind kind, const char *cause, const char 
 
 static Fault check_credentials(const Case *c)
 {
-    const char *place = c->endpoint->place;
+    const char *place = c->endpoint->place, *home = endpoint_key_home(c->endpoint);
     if (c->status != 401 && !complaint_is(&c->complaint, NAMES("api_key_invalid")) &&
         !(c->status < 404 && complaint_says(&c->complaint, NAMES("API key"))))
         return (Fault){0};
     if (c->endpoint->key)
-        return fault_make(FAULT_PERMANENT, "%s rejected the key (HTTP %d); check $OPENAI_API_KEY",
-                          place, c->status);
-    return fault_make(FAULT_PERMANENT, "%s wants a key (HTTP %d); put it in $OPENAI_API_KEY", place,
-                      c->status);
+        return fault_make(FAULT_PERMANENT, "%s rejected the key (HTTP %d); check %s", place,
+                          c->status, home);
+    return fault_make(FAULT_PERMANENT, "%s wants a key (HTTP %d); put it in %s", place, c->status,
+                      home);
 }
 
 /* The words for a spent quota and for a brief limit can be the same, so only a label tells them
@@ -197,6 +197,14 @@ static Fault check_address(const Case *c)
     return (Fault){0};
 }
 
+static Fault blame_key(const Case *c)
+{
+    char *remedy = string_format("check %s", endpoint_key_home(c->endpoint));
+    Fault fault = blame(c, FAULT_PERMANENT, "denied access", remedy);
+    free(remedy);
+    return fault;
+}
+
 static Fault check_status(const Case *c)
 {
     if (c->status == 503 && complaint_says(&c->complaint, NAMES("Loading model")))
@@ -204,7 +212,7 @@ static Fault check_status(const Case *c)
                           "%s is still loading its model; wait, or raise `set timeout`",
                           c->endpoint->place);
     if (c->status == 403)
-        return blame(c, FAULT_PERMANENT, "denied access", "check $OPENAI_API_KEY");
+        return blame_key(c);
     bool passing = c->status == 200 || c->status == 408 || c->status == 409 ||
                    (c->status >= 500 && c->status != 501);
     if (passing)

@@ -195,14 +195,22 @@ static char *telling_line(const char *path, bool or_last)
     return text_take(&telling);
 }
 
+static char *cause_of_death(const Process *process)
+{
+    int status = process->status, signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    if (signal == SIGKILL)
+        return alloc_string("killed, perhaps for want of memory");
+    if (signal == SIGILL)
+        return alloc_string("it may have been built for another processor");
+    return telling_line(process->log, WIFEXITED(status) && status);
+}
+
 static void record_death(LocalServer *server)
 {
     int status = server->process.status;
     char *how = WIFSIGNALED(status) ? string_format("signal %d", WTERMSIG(status))
                                     : string_format("status %d", WEXITSTATUS(status));
-    bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
-    char *why = killed ? alloc_string("killed, perhaps for want of memory")
-                       : telling_line(server->process.log, WIFEXITED(status) && status);
+    char *why = cause_of_death(&server->process);
     fail_system(&server->death, "llama-server died (%s%s%s)", how, *why ? ": " : "", why);
     free(how);
     free(why);

@@ -37,6 +37,20 @@ class Faults(PrismTest):
         self.env["OPENAI_API_KEY"] = KEY
         self.fails(url, "rejected the key")
 
+    def test_a_refused_key_is_blamed_on_its_own_variable(self):
+        url, locked = self.serve().url, self.serve(key="another").url
+        self.fails(url, "the variable that `judge-key-variable` names", f"--judge=@{locked}")
+        self.env["MINE"] = KEY
+        self.configure("set key-variable MINE")
+        self.fails(locked, "check $MINE")
+
+    def test_a_server_built_for_another_processor(self):
+        server = self.write("llama-server", "#!/bin/sh\nulimit -c 0; kill -s ILL $$\n")
+        server.chmod(0o700)
+        self.env["PRISM_LLAMA_SERVER"] = str(server)
+        model = self.write("model.gguf", "GGUF" + "\3" + "\0" * 19)
+        self.refuses("solve", "--model", model, PROBLEM, saying="another processor", status=3)
+
     def test_choosing_among_models(self):
         server = self.serve(models=[{"id": "small"}, {"id": "large"}])
         self.fails(server.url, "small, large")

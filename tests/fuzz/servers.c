@@ -14,7 +14,7 @@
 /* Nothing connects to it. */
 static Endpoint *endpoint_new(const char *model)
 {
-    return endpoint_remote("http://127.0.0.1/v1", model, KEY, &(Error){0});
+    return endpoint_remote("http://127.0.0.1/v1", model, (ApiKey){KEY, "$MY_KEY"}, &(Error){0});
 }
 
 static void check_fault(const Fault *fault)

@@ -86,7 +86,7 @@ Driver *driver_begin(const char *puzzle, const Setting *settings)
 Driver *driver_begin_with_model(const char *url, const char *problem, const Setting *settings)
 {
     Error error;
-    Endpoint *endpoint = endpoint_remote(url, NULL, NULL, &error);
+    Endpoint *endpoint = endpoint_remote(url, NULL, (ApiKey){0}, &error);
     assert_non_null(endpoint);
     return begin(endpoint, problem, settings);
 }

@@ -111,7 +111,7 @@ TEST(a_server_that_never_answered_is_not_retried)
 {
     Scene *scene = *fixture;
     MockServer *gone = mock_start(SCRIPT({0}));
-    scene->endpoint = endpoint_remote(mock_url(gone), NULL, NULL, &(Error){0});
+    scene->endpoint = endpoint_remote(mock_url(gone), NULL, (ApiKey){0}, &(Error){0});
     mock_stop(gone);
     scene->limits.retries = 5;
     assert_int_equal(meet_again(scene), CHAT_FAILED);

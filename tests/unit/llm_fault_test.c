@@ -19,7 +19,8 @@ typedef struct {
 static Fault judge(int status, const char *body)
 {
     Error error;
-    Endpoint *endpoint = endpoint_remote("http://user:hunter2@localhost:1/", "m", KEY, &error);
+    Endpoint *endpoint =
+        endpoint_remote("http://user:hunter2@localhost:1/", "m", (ApiKey){KEY, "$MY_KEY"}, &error);
     Reader reader = reader_start(&(ChatRequest){0});
     reader_feed(&reader, body, strlen(body));
     reader_end(&reader);
@@ -65,8 +66,8 @@ TEST(every_shape_of_error_is_quoted)
 TEST(each_cause_has_its_remedy)
 {
     static const Example examples[] = {
-        {401, FAULT_PERMANENT, MESSAGE("Incorrect: " KEY), "$OPENAI_API_KEY"},
-        {400, FAULT_PERMANENT, "[" MESSAGE("API key not valid") "]", "$OPENAI_API_KEY"},
+        {401, FAULT_PERMANENT, MESSAGE("Incorrect: " KEY), "$MY_KEY"},
+        {400, FAULT_PERMANENT, "[" MESSAGE("API key not valid") "]", "$MY_KEY"},
         {404, FAULT_PERMANENT, "404 page not found", "/v1"},
         {404, FAULT_PERMANENT, MESSAGE("model 'm' not found"), "no model named m"},
         {308, FAULT_PERMANENT, "", "redirects"},
@@ -153,7 +154,8 @@ TEST(a_refused_parameter_is_found)
 TEST(a_key_is_blanked_however_it_comes)
 {
     Error error;
-    Endpoint *endpoint = endpoint_remote("http://localhost/v1", NULL, KEY "\n", &error);
+    Endpoint *endpoint =
+        endpoint_remote("http://localhost/v1", NULL, (ApiKey){KEY "\n", "$MY_KEY"}, &error);
     Text text = {0};
     endpoint_redact(endpoint, &text, KEY " sk-top\\/secret sk-top/sec", 100);
     assert_string_equal(text.data, "*** *** ***");
@@ -164,12 +166,13 @@ TEST(a_key_is_blanked_however_it_comes)
 TEST(bad_addresses_and_keys_are_refused)
 {
     Error error;
-    assert_null(endpoint_remote("localhost:8080", NULL, NULL, &error));
+    assert_null(endpoint_remote("localhost:8080", NULL, (ApiKey){0}, &error));
     assert_contains(error.message, "localhost:8080 is not");
-    assert_null(endpoint_remote("ftp://me:hunter2@localhost", NULL, NULL, &error));
+    assert_null(endpoint_remote("ftp://me:hunter2@localhost", NULL, (ApiKey){0}, &error));
     assert_lacks(error.message, "hunter2");
-    assert_null(endpoint_remote("http://localhost", NULL, "two\nlines", &error));
-    assert_contains(error.message, "$OPENAI_API_KEY");
+    assert_null(
+        endpoint_remote("http://localhost", NULL, (ApiKey){"two\nlines", "$MY_KEY"}, &error));
+    assert_contains(error.message, "$MY_KEY");
 }
 
 int main(void)

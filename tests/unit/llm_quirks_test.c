@@ -34,12 +34,12 @@ TEST(lm_studio_answers_a_wrong_path_with_200)
     Scene *scene = *fixture;
     scene->server = mock_start(
         SCRIPT({"/", 200, "{\"error\":\"Unexpected endpoint or method.\"}", .lasts = true}));
-    scene->endpoint = endpoint_remote(mock_url(scene->server), NULL, NULL, &(Error){0});
+    scene->endpoint = endpoint_remote(mock_url(scene->server), NULL, (ApiKey){0}, &(Error){0});
     assert_int_equal(meet_again(scene), CHAT_FAILED);
     assert_contains(scene->notes.reply.error.message, "try adding /v1");
 
     endpoint_free(scene->endpoint);
-    scene->endpoint = endpoint_remote(mock_url(scene->server), "m", NULL, &(Error){0});
+    scene->endpoint = endpoint_remote(mock_url(scene->server), "m", (ApiKey){0}, &(Error){0});
     assert_int_equal(meet_again(scene), CHAT_STOPPED);
     assert_int_equal(ask(scene), CHAT_FAILED);
     assert_contains(scene->notes.reply.error.message,
@@ -55,7 +55,7 @@ TEST(deepseek_continues_a_prefill_only_under_beta)
 
     char *url = string_format("%s/beta", mock_url(scene->server));
     endpoint_free(scene->endpoint);
-    scene->endpoint = endpoint_remote(url, "m", NULL, &(Error){0});
+    scene->endpoint = endpoint_remote(url, "m", (ApiKey){0}, &(Error){0});
     free(url);
     meet_again(scene);
     assert_true(endpoint_can_prefill(scene->endpoint));

@@ -42,7 +42,7 @@ ChatOutcome meet(Scene *scene, const char *model, const MockLine *script)
     endpoint_free(scene->endpoint);
     scene->server = mock_start(script);
     char *url = string_format("%s/v1/", mock_url(scene->server));
-    scene->endpoint = endpoint_remote(url, model, KEY, &(Error){0});
+    scene->endpoint = endpoint_remote(url, model, (ApiKey){KEY, "$MY_KEY"}, &(Error){0});
     free(url);
     return meet_again(scene);
 }

@@ -12,7 +12,7 @@ Shelved shelved_open(const char *url)
     shelved.path = string_format("%s/bank.db", shelved.folder);
     shelved.bank = bank_open(shelved.path, "tester", &shelved.error);
     assert_non_null(shelved.bank);
-    shelved.embedder = url ? endpoint_remote(url, "embedder", NULL, &shelved.error) : NULL;
+    shelved.embedder = url ? endpoint_remote(url, "embedder", (ApiKey){0}, &shelved.error) : NULL;
     shelved_reopen(&shelved);
     return shelved;
 }
