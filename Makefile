@@ -29,18 +29,17 @@ TEST_SOURCES := $(wildcard tests/unit/*_test.c)
 SUPPORT_SOURCES := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
-SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES) $(BENCH_SOURCES)
-SOURCES += $(FUZZ_SOURCES)
+SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(TEST_SOURCES) $(SUPPORT_SOURCES) $(BENCH_SOURCES) \
+	$(FUZZ_SOURCES)
 HEADERS := $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/bench/,bank engine scale weights)
 WEB_SOURCES := $(wildcard render/web/page.*)
 PYTHON_SOURCES := $(wildcard search/train/python/*.py tests/*.py tests/bench/*.py)
 SHELL_SCRIPTS := .ci/run .ci/packages .ci/get-llama .ci/get-model .ci/make-deb \
-	tests/bench/evaluation tui/completion.bash
+	tests/bench/evaluation tests/fuzz/run tui/completion.bash
 DISTRIBUTED := Makefile README.md LICENSE .ci .clang-format .clang-tidy .gitignore .mypy.ini \
 	.ruff.toml docs examples man render search sessions tests tui
-SHELL_SCRIPTS += tests/fuzz/run
 
 # A make that is not already parallel gets every core.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$$(nproc))
@@ -49,10 +48,10 @@ PUZZLE := 4 7 9 11 = 24
 PROBLEM := A baker makes 7 trays of 12 rolls. She sells 59 rolls in the morning and 16 in the \
 	afternoon. How many rolls are left?
 
-.PHONY: all run run-llm test test-address test-thread bench bench-navigation bench-expansion \
-	bench-engine bench-scale bench-eval bench-scorers bench-bank weights picture lint format \
-	install uninstall dist deb clean help programs objects libraries tidy
-.PHONY: fuzz bench-growth bench-parallel bench-cache
+.PHONY: all run run-llm test test-address test-thread fuzz bench bench-puzzles bench-parallel \
+	bench-cache bench-navigation bench-expansion bench-eval bench-scorers bench-bank bench-growth \
+	bench-engine bench-scale weights picture lint format install uninstall dist deb clean help \
+	programs objects libraries tidy
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -92,7 +91,12 @@ fuzz: ## run each parser under libFuzzer (FUZZ_SECONDS=20 for each, or ONLY=name
 	@$(SUBMAKE) -s $(BUILD)/fuzz/libfuzzer BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)'
 	@tests/fuzz/run $(BUILD)/fuzz/libfuzzer $(or $(FUZZ_SECONDS),20) $(ONLY)
 
-bench: all ## compare the methods on puzzles (PUZZLES=FILE for your own)
+# One after another, since each wants the machine to itself.
+bench: ## speed and cost: bench-parallel, -cache, -engine, -scale and -growth
+	@for part in parallel cache engine scale growth; do \
+		echo "== make bench-$$part"; $(MAKE) -s --no-print-directory bench-$$part || exit; done
+
+bench-puzzles: all ## compare the methods on puzzles (PUZZLES=FILE for your own)
 	@python3 tests/bench/puzzles.py $(BUILD)/prism $(PUZZLES)
 
 bench-parallel: all ## one search with 16 requests in flight against 1; a server's slots in an evaluation
@@ -185,7 +189,7 @@ clean: ## remove the build folder
 	rm -rf $(BUILD)
 
 help: ## show this list
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 14
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 18
 
 programs: $(BUILD)/prism $(UNIT_TESTS)
 

@@ -2,7 +2,7 @@
 #include "sessions/problem.h"
 
 #include "sessions/item.h"
-#include "sessions/set_inside.h"
+#include "sessions/sets/inside.h"
 #include "sessions/textfile.h"
 
 #include <string.h>

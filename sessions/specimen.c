@@ -4,7 +4,7 @@
 #include "search/core/schema.h"
 #include "search/domains/reasoning/reasoning.h"
 #include "search/engine/catalog.h"
-#include "sessions/set.h"
+#include "sessions/sets/set.h"
 
 static void record(void *context, Event event)
 {

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "render/view.h"
+#include "sessions/corpus/library.h"
 #include "sessions/import/follow.h"
-#include "sessions/library.h"
 #include "sessions/session.h"
 #include "tui/bank/banking.h"
 #include "tui/bank/browser.h"

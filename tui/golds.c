@@ -1,7 +1,7 @@
 #include "tui/golds.h"
 
 #include "search/cards/card.h"
-#include "sessions/set.h"
+#include "sessions/sets/set.h"
 
 struct Golds {
     VEC(char *) answers;

@@ -1,7 +1,7 @@
 /* From the command line to a problem in a domain, and the passages that go with it. */
 #pragma once
 
-#include "sessions/library.h"
+#include "sessions/corpus/library.h"
 #include "sessions/problem.h"
 #include "tui/flags.h"
 

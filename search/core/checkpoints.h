@@ -1,11 +1,13 @@
 /* The way back through a search. Every few thousand events, a checkpoint copies all of the state
  * but its tree, and begins a trail of what is overwritten there.
  *
- *     0 ──────── A ──────── B ──────── C ─────▶ now      To reach `here`, a state follows the
- * trails ▲ here                             of C, B and A back, takes the rest from A, and replays
- * the events from A to `here`.
+ *     0 ──────── A ──────── B ──────── C ─────▶ now
+ *                     ▲ here
  *
- * They lie further apart as the copies grow, so they cost only so many bytes an event. */
+ * To reach `here`, a state follows the trails of C, B and A back, takes the rest from A, and
+ * replays the events from A to `here`.
+ *
+ * Checkpoints lie further apart as the copies grow, so they cost only so many bytes an event. */
 #pragma once
 
 #include "search/core/state.h"

@@ -49,7 +49,8 @@ class Faults(PrismTest):
         server.chmod(0o700)
         self.env["PRISM_LLAMA_SERVER"] = str(server)
         model = self.write("model.gguf", "GGUF" + "\3" + "\0" * 19)
-        self.refuses("solve", "--model", model, PROBLEM, saying="another processor", status=3)
+        done = self.prism("solve", "--model", model, PROBLEM, status=3)
+        self.assertIn("another processor", done.stderr)
 
     def test_choosing_among_models(self):
         server = self.serve(models=[{"id": "small"}, {"id": "large"}])

@@ -4,9 +4,9 @@
 #include "render/report.h"
 #include "search/base/path.h"
 #include "search/base/utf8.h"
+#include "sessions/corpus/library.h"
 #include "sessions/import/follow.h"
-#include "sessions/library.h"
-#include "sessions/set.h"
+#include "sessions/sets/set.h"
 #include "sessions/sheet.h"
 #include "sessions/specimen.h"
 

@@ -1,7 +1,7 @@
 /* Corpora as people keep them, what a query finds there, and a problem's own evidence. */
 #include "tests/unit/unit.h"
 
-#include "sessions/library.h"
+#include "sessions/corpus/library.h"
 #include "sessions/problem.h"
 #include "tests/unit/mock_server.h"
 #include "tests/unit/sample.h"

@@ -1,7 +1,7 @@
 #include "tests/unit/unit.h"
 
 #include "sessions/import/value.h"
-#include "sessions/set.h"
+#include "sessions/sets/set.h"
 #include "tests/unit/mock_server.h"
 #include "tests/unit/sample.h"
 

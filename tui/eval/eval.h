@@ -11,7 +11,7 @@
 #pragma once
 
 #include "search/batch/eval/fleet.h"
-#include "sessions/library.h"
+#include "sessions/corpus/library.h"
 #include "sessions/run_folder.h"
 #include "tui/eval/exam.h"
 #include "tui/eval/lineup.h"

@@ -4,7 +4,7 @@
 #include "search/batch/eval/plan.h"
 #include "sessions/bank/frozen.h"
 #include "sessions/import/import.h"
-#include "sessions/set.h"
+#include "sessions/sets/set.h"
 #include "tui/flags.h"
 #include "tui/golds.h"
 

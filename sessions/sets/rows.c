@@ -1,5 +1,5 @@
 /* A set's file as rows of JSON, whether it is JSON or a table. */
-#include "sessions/set_inside.h"
+#include "sessions/sets/inside.h"
 
 #include "sessions/import/value.h"
 #include "sessions/replay.h"

@@ -1,4 +1,4 @@
-#include "sessions/cutter.h"
+#include "sessions/corpus/cutter.h"
 
 #include "search/base/utf8.h"
 #include "search/base/words.h"

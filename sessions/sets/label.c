@@ -1,5 +1,5 @@
 /* Which option of a multiple-choice problem an answer names. */
-#include "sessions/set_inside.h"
+#include "sessions/sets/inside.h"
 
 #include "search/answers/answer.h"
 

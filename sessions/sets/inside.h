@@ -3,7 +3,7 @@
 #pragma once
 
 #include "search/base/arena.h"
-#include "sessions/set.h"
+#include "sessions/sets/set.h"
 
 /* Shuffles options where no seed is given, so that --gold agrees with --file. */
 enum { USUAL_SEED = 1 };

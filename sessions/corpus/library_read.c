@@ -1,11 +1,11 @@
 /* From files and folders to passages. A source names a file only from the given path down, since it
  * is saved in sessions, which people share. */
-#include "sessions/library.h"
+#include "sessions/corpus/library.h"
 
 #include "search/base/hash.h"
 #include "search/base/map.h"
 #include "search/base/words.h"
-#include "sessions/cutter.h"
+#include "sessions/corpus/cutter.h"
 #include "sessions/import/rows.h"
 #include "sessions/import/value.h"
 #include "sessions/textfile.h"

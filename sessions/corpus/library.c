@@ -1,5 +1,5 @@
 /* The index, and how a query in prose is put to it. */
-#include "sessions/library.h"
+#include "sessions/corpus/library.h"
 
 #include "search/base/hash.h"
 #include "search/base/map.h"

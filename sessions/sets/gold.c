@@ -1,5 +1,5 @@
 /* The right answer of a row of a set. */
-#include "sessions/set_inside.h"
+#include "sessions/sets/inside.h"
 
 #include "search/answers/answer.h"
 #include "search/answers/narrow.h"

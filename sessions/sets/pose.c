@@ -1,5 +1,5 @@
 /* From a row of a set to the problem that a model is given. */
-#include "sessions/set_inside.h"
+#include "sessions/sets/inside.h"
 
 #include "search/base/hash.h"
 #include "search/base/random.h"

@@ -1,4 +1,4 @@
-#include "sessions/set_inside.h"
+#include "sessions/sets/inside.h"
 
 #include "sessions/import/renames.h"
 #include "sessions/import/value.h"
