@@ -26,6 +26,8 @@ static void add_badge(Page *line, const State *state, const View *view)
     else if (state->stopped == STOP_BUDGET ||
              (state->stopped == STOP_EXHAUSTED && tree_node(&state->tree, NODE_ROOT)->closed))
         page_add(line, STYLE_BADGE, " STOPPED ");
+    else if (view->watching)
+        page_add(line, STYLE_BADGE_ACTIVE, " WATCHING ");
     else
         page_add(line, STYLE_BADGE, " PAUSED ");
 }

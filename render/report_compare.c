@@ -96,9 +96,10 @@ void report_comparison(Page *page, const State *const states[2], const char *con
     }
     add_beside(page, sides, width);
     for (int side = 0; side < SIDES; side++) {
-        page_addf(&sides[side], STYLE_PLAIN, "\n%zu heuristics, %zu fallacies\n",
-                  entries_count(states[side], KIND_HEURISTIC),
-                  entries_count(states[side], KIND_FALLACY));
+        size_t heuristics = entries_count(states[side], KIND_HEURISTIC);
+        size_t fallacies = entries_count(states[side], KIND_FALLACY);
+        page_addf(&sides[side], STYLE_PLAIN, "\n%zu heuristic%s, %zu fallac%s\n", heuristics,
+                  plural(heuristics), fallacies, fallacies == 1 ? "y" : "ies");
         report_answers(&sides[side], states[side], BRIEF);
         ends[side] = best_line_end(states[side]);
     }

@@ -55,7 +55,8 @@ static void add_terms(Page *page, const State *state, const Node *node, const Pr
     if (size == BRIEF)
         terms[0] += terms[1] + terms[2];
     for (int i = 0; i < count_extras(state, size); i++)
-        page_addf(page, terms[i] != 0 ? STYLE_PLAIN : STYLE_DIM, " %+5.2f", terms[i]);
+        page_addf(page, terms[i] != 0 ? STYLE_PLAIN : STYLE_DIM, " %+5.2f",
+                  terms[i] + 0.0); /* which is never -0 */
     page_addf(page, STYLE_STRONG, " %5.2f", priority->total);
 }
 

@@ -75,6 +75,7 @@ typedef struct {
     Sieve sieve;
 
     bool running;
+    bool watching; /* another program's search, as it is written */
     char *waiting; /* what holds the search up, or NULL */
     int64_t speed, now;
     PendingList pending;

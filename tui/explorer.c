@@ -16,10 +16,17 @@
 
 enum {
     ECHO_BYTES = 24,
-    FRAME_MS = 50,      /* the least time between frames that only the search has changed */
-    TICK_MS = 250,      /* how often the seconds of a pending call are redrawn */
-    WATCHING_SPEED = 15 /* phases a second, for a search that would otherwise be over in a blink */
+    FRAME_MS = 50,       /* the least time between frames that only the search has changed */
+    TICK_MS = 250,       /* how often the seconds of a pending call are redrawn */
+    WATCHING_SPEED = 15, /* phases a second, for a search that would otherwise be over in a blink */
+    WALKING_SPEED = 120  /* the same, where it searches anew for each move */
 };
+
+static bool walks(const State *state)
+{
+    const Domain *domain = state->domain ? domain_find(state->domain, &(Error){0}) : NULL;
+    return domain && domain->act;
+}
 
 static void clear_message(View *view)
 {
@@ -60,7 +67,7 @@ static void announce_stop(App *app)
     }
     if (votes_winner(state) != NODE_NONE)
         add_key_hint(app, "cursor best", "goes to the answer.");
-    if (state->stopped != STOP_EXHAUSTED)
+    if (state->stopped != STOP_EXHAUSTED && !(state->stopped == STOP_SETTLED && walks(state)))
         add_key_hint(app, "run 20", "searches on.");
     page_end_line(message);
     report_warnings(message, state);
@@ -231,8 +238,8 @@ static void begin(App *app)
     text_clear(&app->notice);
     if (!app->engine || app->models.endpoints[ROLE_POLICY] || app->view.speed)
         return;
-    app->view.speed = WATCHING_SPEED;
-    app_tell(app, (Command){COMMAND_SPEED, .count = WATCHING_SPEED});
+    app->view.speed = walks(app->state) ? WALKING_SPEED : WATCHING_SPEED;
+    app_tell(app, (Command){COMMAND_SPEED, .count = app->view.speed});
 }
 
 void explorer_run(App *app)

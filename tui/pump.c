@@ -212,6 +212,7 @@ void app_pump(App *app)
             break;
     }
     sift(app);
+    app->view.watching = app->follower && follower_fd(app->follower) >= 0;
 }
 
 bool app_wait(App *app, struct pollfd *input, int timeout_ms)

@@ -107,7 +107,17 @@ static void on_done(void *context, const ChatReply *reply)
     }
 }
 
-/* Answers a request from the archive or, in a dry run, with nothing, which finds no step wrong. */
+/* The reply that costs most: as long as it may be, and finding no step wrong. */
+static void imagine_reply(const ChatRequest *request, ChatReply *reply)
+{
+    reply->prompt_tokens = chat_estimate_prompt(request);
+    reply->completion_tokens = request->max_tokens;
+    text_add(&reply->content, "Perfect.");
+    for (int i = 1; i < request->max_tokens; i++)
+        text_add(&reply->content, " yes");
+}
+
+/* Answers a request from the archive, or in a dry run from the imagination. */
 static bool answer_unpaid(Desk *desk)
 {
     Audit *audit = desk->audit;
@@ -117,8 +127,7 @@ static bool answer_unpaid(Desk *desk)
         archive->recall && archive->recall(archive->context, review_key(&desk->review), &reply);
     audit->status.recalled += recalled;
     if (!recalled && audit->setup.dry_run) {
-        reply.prompt_tokens = chat_estimate_prompt(&desk->review.request);
-        reply.completion_tokens = desk->review.request.max_tokens;
+        imagine_reply(&desk->review.request, &reply);
         audit->status.calls++;
         on_spent(desk, &reply);
     }

@@ -98,7 +98,9 @@ bool edit_prune(Engine *engine, const Command *command, Text *report, Error *err
     edit_begin(engine, "prune %u", id);
     edit_withdraw(engine, id);
     uint32_t visits = node_of(engine, id)->visits;
-    text_addf(report, "pruned #%u and withdrew its %u visit%s", id, visits, plural(visits));
+    text_addf(report, "pruned #%u", id);
+    if (visits)
+        text_addf(report, " and withdrew its %u visit%s", visits, plural(visits));
     return true;
 }
 

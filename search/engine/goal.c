@@ -53,6 +53,21 @@ static void rate_path(Engine *engine, NodeId id)
     VEC_FREE(&path);
 }
 
+static bool sends_rollouts(CommandType type)
+{
+    return type == COMMAND_VISIT || type == COMMAND_EXPAND;
+}
+
+/* A rollout that the user has sent is seen through before the next that they send. */
+static void queue_behind(Goal *goal, const Goal *former, bool under_way)
+{
+    if (!former->running || !sends_rollouts(former->type) || !sends_rollouts(goal->type))
+        return;
+    goal->first = former->first;
+    goal->left +=
+        former->type == goal->type && former->node == goal->node ? former->left : under_way;
+}
+
 bool goal_set(Engine *engine, const Command *command, Error *error)
 {
     if (!check_target(engine, command, error))
@@ -65,7 +80,8 @@ bool goal_set(Engine *engine, const Command *command, Error *error)
         action_is_on(&engine->state.options, ACTION_RETRIEVE))
         return fail(error, "retrieval needs passages: open this again with --corpus PATH");
     walks_tidy(engine);
-    bool aimed = command->type >= COMMAND_VISIT;
+    Goal former = engine->goal;
+    bool under_way = goal_walk(engine) != NULL, aimed = command->type >= COMMAND_VISIT;
     bool to_budget = command->type == COMMAND_RUN && !command->count;
     engine->goal = (Goal){
         .running = true,
@@ -79,6 +95,7 @@ bool goal_set(Engine *engine, const Command *command, Error *error)
         .since = clock_ms(),
         .ms_before = goal_ms(engine),
     };
+    queue_behind(&engine->goal, &former, under_way);
     if (to_budget && engine->lost && engine->state.rollouts == engine->state.options.rollouts)
         engine->goal.last = engine->state.rollouts + engine->lost;
     engine->lost = 0;

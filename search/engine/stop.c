@@ -144,7 +144,10 @@ bool stop_if_done(Engine *engine)
         goal_stop(engine, STOP_PAUSED, NULL);
         return true;
     }
-    int64_t budget = engine->state.options.rollouts;
+    int64_t budget = engine->state.options.rollouts, over = engine->state.rollouts - budget;
+    if (over)
+        return stop(engine, STOP_BUDGET, "went %" PRId64 " rollout%s past the budget", over,
+                    plural((uint64_t)over));
     return stop(engine, STOP_BUDGET, "spent the budget of %" PRId64 " rollout%s", budget,
                 plural((uint64_t)budget));
 }

@@ -39,6 +39,11 @@ class Verbs(BankTest):
         card = self.ours.add("Do not guess", "--effect", "bias", "--regex", "gues+")
         self.assertEqual(card["effect"], "bias")
 
+    def test_adding_tells_of_a_conflict(self):
+        self.ours.add("Never average speeds", "--phrase", "mean speed")
+        done = self.ours("add", "--kind", "heuristic", "Average them", "--phrase", "mean speed")
+        self.assertIn("B1 holds much the same to be a fallacy", done.stderr)
+
     def test_adding_again_makes_no_twin(self):
         ours = self.ours
         ours.add("Mind the units")

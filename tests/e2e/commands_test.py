@@ -35,6 +35,10 @@ class Running(PrismTest):
         until(lambda: ask("status")["nodes"] == 3, "the replies were lost")
         self.assertEqual(ask("status")["calls"], 2)
 
+    def test_a_run_past_the_budget_says_how_far(self):
+        done = self.prism(*ENDLESS, "--rollouts=2", stdin="run\nrun 3\n")
+        self.assertRegex(done.stdout, r"(?s)budget of 2 rollouts.*went 3 rollouts past the budget")
+
     def test_quit_ends_a_script(self):
         done = self.prism(*PUZZLE, "--json", stdin="quit\nrun\n")
         self.assertEqual(json_lines(done.stdout), [{"ok": True}])

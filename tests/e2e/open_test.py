@@ -174,6 +174,7 @@ class Following(PrismTest):
         terminal.expect("log:3")
         self.append({"id": 1, "text": "Final"})
         terminal.expect("Final")
+        terminal.expect("WATCHING")
 
         def activity():
             tasks = Path(f"/proc/{terminal.pid()}/task").iterdir()

@@ -41,6 +41,21 @@ class Order(ParallelTest):
         server.holding(2)
         self.assertEqual(ask("status")["calls"], 2)
 
+    def test_visits_that_are_sent_in_haste_all_come_back(self):
+        for keys, rollouts in ((("v", "v", "v"), 3), (("v", "k", "v"), 2)):
+            server = self.serve(policy=reply_with([HOLD, line("Way")]))
+            name = f"{rollouts}.jsonl"
+            screen = self.explore(*self.flags(server, 4, "--session", name))
+            screen.enter(":add 0 Think of the crates.")
+            screen.expect("added")
+            screen.press(keys[0])
+            server.holding()
+            screen.press(*keys[1:], "?")
+            screen.expect("Run keys")
+            server.release()
+            until(lambda name=name: '"stop"' in self.read(name), "it never stopped")
+            self.assertEqual(self.read(name).count('"event":"backup"'), rollouts)
+
     def test_a_judges_prompt_goes_on_from_that_of_the_step_before(self):
         server = self.serve(policy=reply_with(line("Way")))
         self.solve(*self.flags(server, 1, "--rollouts=1"))

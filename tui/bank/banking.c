@@ -48,10 +48,14 @@ bool banking_stock(App *app, const char *problem, const Options *options, bool w
     banking->lookup = lookup_new(bank_path(banking->bank), app->models.embedder, &limits);
     banking->loaded = worded ? census.in_reach : census.exact_or_rules;
     banking->stocked = banking->loaded > 0;
-    if (!options->heuristics && !options->fallacies)
-        banking->loaded = 0;
+    bool unused = !options->heuristics && !options->fallacies;
+    banking->loaded = unused ? 0 : banking->loaded;
     if (!census.entries)
         return true;
+    if (unused) {
+        app_add_notice(app, "the bank is not read, since `heuristics` and `fallacies` are off");
+        return true;
+    }
     app_add_notice(app, "loaded %" PRId64 " entr%s from the bank", banking->loaded,
                    banking->loaded == 1 ? "y" : "ies");
     if (census.entries > banking->loaded)

@@ -75,6 +75,15 @@ static bool take_twin(const Errand *errand, Card *card, Status *was, Error *erro
     return ok;
 }
 
+static void tell_of_conflict(const Errand *errand, int64_t number)
+{
+    Card stored = {0};
+    if (bank_get(errand->bank, number, &stored, &(Error){0}) && stored.doubt == DOUBT_CONFLICT)
+        output_notice("B%" PRId64 " holds much the same to be a %s, so both wait for review",
+                      stored.other, kind_names[!stored.kind]);
+    card_free(&stored);
+}
+
 bool memory_add(Errand *errand, Error *error)
 {
     Card card = card_new(KIND_HEURISTIC);
@@ -88,8 +97,10 @@ bool memory_add(Errand *errand, Error *error)
         output_notice("B%" PRId64 " says that already%s%s", card.number,
                       was == card.status ? "" : ", and is now ",
                       was == card.status ? "" : status_names[card.status]);
-    if (ok)
+    if (ok) {
+        tell_of_conflict(errand, card.number);
         errand_print(errand, &card, NULL);
+    }
     card_free(&card);
     return ok;
 }
