@@ -22,12 +22,6 @@ enum {
     WALKING_SPEED = 120  /* the same, where it searches anew for each move */
 };
 
-static bool walks(const State *state)
-{
-    const Domain *domain = state->domain ? domain_find(state->domain, &(Error){0}) : NULL;
-    return domain && domain->act;
-}
-
 static void clear_message(View *view)
 {
     page_clear(&view->echo);
@@ -67,7 +61,8 @@ static void announce_stop(App *app)
     }
     if (votes_winner(state) != NODE_NONE)
         add_key_hint(app, "cursor best", "goes to the answer.");
-    if (state->stopped != STOP_EXHAUSTED && !(state->stopped == STOP_SETTLED && walks(state)))
+    if (state->stopped != STOP_EXHAUSTED &&
+        !(state->stopped == STOP_SETTLED && engine_domain(app->engine)->act))
         add_key_hint(app, "run 20", "searches on.");
     page_end_line(message);
     report_warnings(message, state);
@@ -238,7 +233,7 @@ static void begin(App *app)
     text_clear(&app->notice);
     if (!app->engine || app->models.endpoints[ROLE_POLICY] || app->view.speed)
         return;
-    app->view.speed = walks(app->state) ? WALKING_SPEED : WATCHING_SPEED;
+    app->view.speed = engine_domain(app->engine)->act ? WALKING_SPEED : WATCHING_SPEED;
     app_tell(app, (Command){COMMAND_SPEED, .count = app->view.speed});
 }
 

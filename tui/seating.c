@@ -191,7 +191,7 @@ static void tell(Result *result, const char *name, const char *value)
 static bool switch_to(App *app, Seat seat, const char *given, Result *result, Error *error)
 {
     const char *name = preference_of_seat(seat);
-    const Domain *domain = domain_find(app->live.domain, error);
+    const Domain *domain = engine_domain(app->engine);
     if (!domain->ask)
         return fail(error,
                     "no model plays this search; a puzzle has one if it starts with --model");

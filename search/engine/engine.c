@@ -260,6 +260,11 @@ void engine_send(Engine *engine, const Command *command)
     client_wake(engine->client);
 }
 
+const Domain *engine_domain(const Engine *engine)
+{
+    return engine->domain;
+}
+
 int engine_fd(const Engine *engine)
 {
     return engine->bell;

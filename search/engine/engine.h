@@ -115,6 +115,8 @@ void engine_send(Engine *engine, const Command *command);
 /* A descriptor that is readable when there may be messages. */
 int engine_fd(const Engine *engine);
 
+const Domain *engine_domain(const Engine *engine);
+
 /* The messages that are waiting, in an array that the caller frees. */
 Message *engine_receive(Engine *engine, size_t *count);
 

@@ -188,6 +188,14 @@ class Chart(PrismTest):
         self.assertLessEqual(max(map(len, self.read("small").splitlines())), 80)
         self.check(self.read("small"))
 
+    def test_it_runs_briskly_and_offers_no_more_at_the_goal(self):
+        terminal = self.explore(*flags(), "A.G")
+        terminal.press(">")
+        terminal.expect("500")
+        terminal.press("Space")
+        terminal.expect("Stopped: solved")
+        self.assertNotIn("searches on", terminal.screen())
+
     def test_it_follows_the_walk(self):
         self.prism(*flags(), "A.../###./G...", stdin="add 0 right\nrun 7\nscreenshot shot\n")
         self.assertRegex(self.read("shot"), r"1 step +@ 1,0.*\n.*│ [o<] @ ")
