@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+/* A recount reads every answer. With more than this many it is not made after every event, which
+ * would be quadratic, so a new leader may be marked a few events late. */
+enum { ANSWERS_AN_EVENT = 256 };
+
 const char *const mark_names[] = {"answer", "leader", "prune", "error", NULL};
 
 static bool ends_a_moment(const Event *event)
@@ -68,6 +72,10 @@ static void add_marks(History *history, const State *state, const Event *event)
     else if (event->type == EVENT_ERROR)
         add_mark(history, state, MARK_ERROR, event->node);
 
+    if (!votes_may_move(state, event) ||
+        ++history->uncounted <= state->tree.answers.count / ANSWERS_AN_EVENT)
+        return;
+    history->uncounted = 0;
     NodeId winner;
     if (votes_leader_changed(state, event, &history->leader, &winner))
         add_mark(history, state, MARK_LEADER, winner);

@@ -24,8 +24,9 @@ typedef struct {
     Checkpoints checkpoints;
     VEC(size_t) moments; /* the start, and the end of each phase and each edit; ascending */
     VEC(Mark) marks;
-    bool editing;  /* the last moment is no phase of a rollout */
-    NodeId leader; /* the class of the last MARK_LEADER; 0 for none */
+    bool editing;     /* the last moment is no phase of a rollout */
+    NodeId leader;    /* the class of the last MARK_LEADER; 0 for none */
+    size_t uncounted; /* events that may have moved the vote since the leader was looked for */
 } History;
 
 /* Applies an event to `state`, which is at the end of the history, and adds it. */

@@ -243,8 +243,7 @@ Score votes_share(const State *state, NodeId id)
     return candidate ? score_from_real((double)candidate->votes / tally->votes) : 0;
 }
 
-/* Counting costs time, so it is done only after an event that could have moved a vote. */
-static bool could_move_votes(const State *state, const Event *event)
+bool votes_may_move(const State *state, const Event *event)
 {
     const Node *node = tree_node(&state->tree, event->node);
     switch (event->type) {
@@ -265,7 +264,7 @@ static bool could_move_votes(const State *state, const Event *event)
 
 bool votes_leader_changed(const State *state, const Event *event, NodeId *leader, NodeId *winner)
 {
-    if (!state->tree.answers.count || !could_move_votes(state, event))
+    if (!state->tree.answers.count || !votes_may_move(state, event))
         return false;
     NodeId before = *leader;
     *winner = votes_winner(state);
@@ -283,8 +282,7 @@ void votes_apply(State *state, const Event *event)
     }
     bool reweighs =
         event->type == EVENT_SET || event->type == EVENT_FOCUS || event->type == EVENT_WORLD;
-    state->count->stale |=
-        reweighs || (event->type != EVENT_NODE && could_move_votes(state, event));
+    state->count->stale |= reweighs || (event->type != EVENT_NODE && votes_may_move(state, event));
 }
 
 void votes_detach(State *state)

@@ -37,6 +37,9 @@ Score votes_merit(const State *state, const Tally *tally, NodeId id);
 /* The share of the votes that agree with a node's answer. */
 Score votes_share(const State *state, NodeId id);
 
+/* Counting costs time, so it is done only after an event for which this holds. */
+bool votes_may_move(const State *state, const Event *event);
+
 /* Whether `event`, just applied, put a new answer in the lead. `*leader` is the caller's record of
  * the leading class, 0 at first; `*winner` is as votes_winner() has it. */
 bool votes_leader_changed(const State *state, const Event *event, NodeId *leader, NodeId *winner);

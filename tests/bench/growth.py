@@ -21,6 +21,7 @@ import growth_inputs as make
 
 RUNS = 3
 LEAST_SIZE = 3
+LEAST_SECONDS = 0.005  # a smaller difference is lost in the noise of starting a process
 MOST_SECONDS = 60
 # Caches and sorting account for some excess over ten. A quadratic cost comes near a hundred.
 MOST_RATIO = 20
@@ -46,10 +47,11 @@ CASES = [
     Case("reply: a step at a time", 5000, SOLVE + " --set actions=step", make.long_step),
     Case("reply: tokens with their odds", 5000, SOLVE, make.odds),
     Case("session: nodes", 10000, OPEN, make.session),
-    Case("session: answers", 1000, OPEN, make.answered_session),
+    Case("session: answers", 10000, OPEN, make.answered_session),
     Case("traces: rows", 3000, OPEN + " --item 0", make.traces),
-    Case("traces: solutions of one problem", 500, OPEN, make.solutions),
+    Case("traces: solutions of one problem", 2000, OPEN, make.solutions),
     Case("traces: different answers", 1000, "export sdpo FILE", make.disputes),
+    Case("traces: different answers, opened", 1000, OPEN, make.disputes),
     Case("traces: lines of prose", 5000, OPEN, make.prose),
     Case("search log: nodes, children first", 3000, OPEN, make.search_log),
     Case("set: rows of JSON", 5000, LIST, make.set_rows),
@@ -143,7 +145,7 @@ def report(prism: Path, url: str, case: Case, runs: int) -> bool:
     except RuntimeError as error:
         print(f"{case.name:36} FAILED: {error}", flush=True)
         return False
-    ratio = (large.seconds - least.seconds) / max(small.seconds - least.seconds, 1e-3)
+    ratio = (large.seconds - least.seconds) / max(small.seconds - least.seconds, LEAST_SECONDS)
     growth = large.written / small.written if case.by_output else 10
     good = ratio / growth <= MOST_RATIO / 10
     print(

@@ -87,6 +87,30 @@ TEST(every_moment_is_reached_from_every_other)
     }
 }
 
+TEST(among_many_answers_a_new_leader_is_marked_at_most_a_little_late)
+{
+    enum { FIRST = 1000, OVERTAKEN = 2 * FIRST + 1 };
+    History history = {0};
+    State state = state_new();
+    history_record(&history, &state, &rarities[0]);
+    for (NodeId id = 1; id <= 3 * FIRST; id++) {
+        NodeId class = id <= FIRST ? 1 : FIRST + 1;
+        history_record(&history, &state,
+                       &(Event){EVENT_NODE, .node = id, .text = "so",
+                                .made = {.author = AUTHOR_IMPORT,
+                                         .key = id,
+                                         .end = END_ANSWER,
+                                         .answer = class == 1 ? "4" : "5",
+                                         .class = class == id ? 0 : class}});
+    }
+    assert_int_equal(history.marks.at[history.marks.count - 1].so_far[MARK_LEADER], 2);
+    VEC_EACH(mark, &history.marks)
+        if (mark->type == MARK_LEADER && mark->node > 1)
+            assert_in_range(mark->position - 1, OVERTAKEN, OVERTAKEN + 8);
+    state_free(&state);
+    history_free(&history);
+}
+
 TEST(a_long_search_rewinds_while_it_grows)
 {
     Driver *driver = driver_begin("1 2 3 4 5 6 = 24", endless);
@@ -183,6 +207,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_moment_is_reached_from_every_other),
+        cmocka_unit_test(among_many_answers_a_new_leader_is_marked_at_most_a_little_late),
         cmocka_unit_test(a_long_search_rewinds_while_it_grows),
         cmocka_unit_test(a_count_that_is_kept_up_equals_a_recount),
     };
