@@ -29,6 +29,9 @@ static char *mend_escape(char *at, const char *end)
     if (unit <= 0 || (unit >= 0xD800 && unit < 0xE000))
         for (int i = 0; i < 4; i++)
             at[2 + i] = "fffd"[i];
+    /* What stood for digits may have ended in the start of a character. */
+    for (char *rest = at + 6; unit < 0 && rest < end && (*rest & 0xC0) == 0x80; rest++)
+        *rest = '?';
     return at + 6;
 }
 

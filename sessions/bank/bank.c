@@ -110,7 +110,7 @@ bool bank_begin(Bank *bank, const char *label, Error *error)
     bank_file_check_all(bank);
     begin_writing(bank);
     bank->effort = 0;
-    bank->batch = sql_run(bank, "SELECT max(batch) FROM batches") + 1;
+    bank->batch = bank_next_number(bank, "SELECT max(batch) FROM batches");
     sql_run(bank, "INSERT INTO batches VALUES (?1, ?2, ?1, 1)", INT(bank->batch), STR(label));
     return bank_is_well(bank) || bank_end(bank, true, NULL, error);
 }

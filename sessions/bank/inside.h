@@ -93,6 +93,9 @@ static inline const char *row_text(Row *row, int column)
     return text ? (const char *)text : "";
 }
 
+/* One more than the greatest that `query` finds. */
+int64_t bank_next_number(Bank *bank, const char *query);
+
 /* Sets the fault, unless there is one: from SQLite's code, or to say what is wrong in the file. */
 void bank_fault(Bank *bank, int code);
 PRINTF_LIKE(2) void bank_damaged(Bank *bank, const char *format, ...);

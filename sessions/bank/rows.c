@@ -1,5 +1,6 @@
 /* From rows to cards. A bank is data from outside, so nothing in a row is taken on trust. */
 #include "search/base/hash.h"
+#include "search/base/utf8.h"
 #include "sessions/bank/store.h"
 
 #include <inttypes.h>
@@ -38,9 +39,17 @@ void bank_places(const Reach *reach, NumberList *places)
     add_place(places, place_of_scope(SCOPE_ALL));
 }
 
+/* As valid UTF-8, and "" for a null. */
 static char *copy_text(Row *row, int column)
 {
-    return string_copy((const char *)sqlite3_column_text(row, column));
+    Text text = {0};
+    utf8_add_valid(&text, row_text(row, column));
+    return text_take(&text);
+}
+
+static char *copy_if_any(Row *row, int column)
+{
+    return sqlite3_column_type(row, column) == SQLITE_NULL ? NULL : copy_text(row, column);
 }
 
 int64_t row_at_most(Bank *bank, Row *row, int column, int64_t most)
@@ -51,6 +60,15 @@ int64_t row_at_most(Bank *bank, Row *row, int column, int64_t most)
         return value;
     bank_damaged(bank, "an entry's %s is out of range", sqlite3_column_name(row, column));
     return 0;
+}
+
+int64_t bank_next_number(Bank *bank, const char *query)
+{
+    int64_t last = sql_run(bank, query);
+    if (last >= 0 && last < RECORD_LIMIT)
+        return last + 1;
+    bank_damaged(bank, "its numbering is out of range");
+    return 1;
 }
 
 bool store_is_coherent(const Card *card)
@@ -65,18 +83,18 @@ bool row_card(Bank *bank, Row *row, Card *card)
 {
     *card = (Card){
         .number = row_at_most(bank, row, 0, RECORD_LIMIT),
-        .uid = copy_text(row, 1),
+        .uid = copy_if_any(row, 1),
         .origin = (Origin)row_at_most(bank, row, 2, ORIGIN_AUDIT),
-        .author = copy_text(row, 3),
+        .author = copy_if_any(row, 3),
         .kind = (Kind)row_at_most(bank, row, 4, KIND_FALLACY),
         .status = (Status)row_at_most(bank, row, 5, STATUS_DELETED),
-        .text = copy_text(row, 6),
-        .scope = copy_text(row, 7),
-        .problem = copy_text(row, 8),
+        .text = copy_if_any(row, 6),
+        .scope = copy_if_any(row, 7),
+        .problem = copy_if_any(row, 8),
         .cue = row_at_most(bank, row, 9, true),
         .effect = (Effect)row_at_most(bank, row, 10, EFFECT_PRUNE),
         .matcher = (Matcher)row_at_most(bank, row, 11, MATCHER_REGEX),
-        .match = copy_text(row, 12),
+        .match = copy_if_any(row, 12),
         .key = (uint64_t)row_integer(row, 13),
         .record = {.seen = row_at_most(bank, row, 14, RECORD_LIMIT),
                    .hits = row_at_most(bank, row, 15, RECORD_LIMIT),
@@ -104,9 +122,8 @@ Remarks row_remarks(Bank *bank, Row *row, int first)
 void row_quotes(Bank *bank, Row *row, QuoteList *quotes)
 {
     while (sql_next(bank, row))
-        VEC_PUSH(quotes,
-                 (Quote){alloc_string(row_text(row, 0)), alloc_string(row_text(row, 1)),
-                         copy_text(row, 2), copy_text(row, 3), (NodeId)row_integer(row, 4)});
+        VEC_PUSH(quotes, (Quote){copy_text(row, 0), copy_text(row, 1), copy_if_any(row, 2),
+                                 copy_if_any(row, 3), (NodeId)row_integer(row, 4)});
 }
 
 bool bank_read_bare(Bank *bank, int64_t number, Card *card)
@@ -123,7 +140,7 @@ static void read_history(Bank *bank, Card *card)
     while (sql_next(bank, row))
         VEC_PUSH(&card->history,
                  (Change){(uint64_t)row_integer(row, 0), (uint64_t)row_integer(row, 1),
-                          row_integer(row, 2), copy_text(row, 3), alloc_string(row_text(row, 4))});
+                          row_integer(row, 2), copy_if_any(row, 3), copy_text(row, 4)});
 }
 
 bool store_read(Bank *bank, int64_t number, Stored *stored)

@@ -131,7 +131,7 @@ static void write_words(Bank *bank, const Card *was, const Card *now)
 void store_write(Bank *bank, const Stored *was, Stored *now)
 {
     Card *card = &now->card;
-    card->number = was ? was->card.number : sql_run(bank, "SELECT max(number) FROM cards") + 1;
+    card->number = was ? was->card.number : bank_next_number(bank, "SELECT max(number) FROM cards");
     if (card->status != STATUS_DELETED)
         now->remarks.heir = 0;
     keep_image(bank, was, now);
