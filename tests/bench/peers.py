@@ -1,8 +1,9 @@
 """Times one search by a peer: `peers.py PEER PUZZLE NODES SEED`.
 
 It prints the nodes and the seconds, for engine.py. The search classes are the packages' own; only
-the puzzle is written here, and to be quick: it draws four moves without listing the others, and keeps
-fractions as pairs of integers. A node gets its step in words, as prism's do, unless the peer is bare.
+the puzzle is written here, and to be quick: it draws four moves without listing the others, and
+keeps fractions as pairs of integers. A node gets its step in words, as prism's do, unless the peer
+is bare.
 """
 
 import gc

@@ -152,7 +152,14 @@ class Batches(AuditTest):
     def test_a_dry_run_calls_and_writes_nothing(self):
         self.crates(4)
         server = self.serve()
-        costs = {"judge": 12, "pooling": 4, "vote": 64, "debate": 48, "classes": 12, "plusminus": 12}
+        costs = {
+            "judge": 12,
+            "pooling": 4,
+            "vote": 64,
+            "debate": 48,
+            "classes": 12,
+            "plusminus": 12,
+        }
         for scorer, calls in costs.items():
             found, summary = self.audit(
                 "--url", server.url, "--dry-run", "--out=o", "--prm", scorer

@@ -54,7 +54,9 @@ class Order(ParallelTest):
             screen.expect("Run keys")
             server.release()
             until(lambda name=name: '"stop"' in self.read(name), "it never stopped")
-            self.assertEqual(len(re.findall('"event":"(backup|abandon)"', self.read(name))), rollouts)
+            self.assertEqual(
+                len(re.findall('"event":"(backup|abandon)"', self.read(name))), rollouts
+            )
 
     def test_a_judges_prompt_goes_on_from_that_of_the_step_before(self):
         server = self.serve(policy=reply_with(line("Way")))
