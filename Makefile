@@ -236,11 +236,15 @@ $(BUILD)/render/eval/html.o: render/web/report.css
 $(BUILD)/tui/train/python.o: $(wildcard search/train/python/*.*)
 $(BUILD)/tui/teach/lesson.o: $(wildcard examples/lessons/* examples/*.jsonl)
 
-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES))
+# How many states the analyzer explores for a function. Its own default, 225000, takes four times as long.
+ANALYSIS ?= 30000
 
-$(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
+tidy: $(patsubst %.c,$(BUILD)/tidy/$(ANALYSIS)/%.ok,$(SOURCES))
+
+$(BUILD)/tidy/$(ANALYSIS)/%.ok: %.c $(HEADERS) .clang-tidy
 	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- $(COMPILE_FLAGS) 2>/dev/null
+	clang-tidy --quiet $< -- $(COMPILE_FLAGS) -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSIS) \
+		2>/dev/null
 	@touch $@
 
 $(VENV)/ready:

@@ -18,6 +18,8 @@ TESTS = Path(__file__).resolve().parent
 UNIT_SECONDS = 300
 # The end-to-end tests spend much of their time waiting.
 WORKERS = min(len(os.sched_getaffinity(0)) + 1, 8)
+# These read much input on one thread, so ThreadSanitizer would be slow and could find nothing.
+ONE_THREAD = re.compile(r"^(answers_|import_|set_test)|\.PublicData\.|every_publi")
 
 
 class Outcome(NamedTuple):
@@ -88,6 +90,11 @@ def fix_address_space() -> None:
         os.execvp(setarch[0], [*setarch, sys.executable, *sys.argv])
 
 
+def choose(names: list[str], word: str, sanitizer: str) -> list[str]:
+    chosen = [name for name in names if word in name]
+    return [name for name in chosen if sanitizer != "thread" or not ONE_THREAD.search(name)]
+
+
 def report(outcome: Outcome) -> None:
     if outcome.verdict == "failed":
         print(f"FAILED {outcome.name}\n{outcome.detail}", flush=True)
@@ -123,9 +130,11 @@ def main() -> int:
 
     with ProcessPoolExecutor(WORKERS) as pool:
         # Those with a real model take longest, and would leave the other cores idle at the end.
-        cases = [name for name in cases if arguments.word in name]
+        cases = choose(cases, arguments.word, sanitizer)
         jobs = [pool.submit(run_case, name) for name in cases if ".Real" in name]
-        programs = [build / "tests/unit" / name for name in units if arguments.word in name]
+        programs = [
+            build / "tests/unit" / name for name in choose(units, arguments.word, sanitizer)
+        ]
         jobs += [pool.submit(run_unit, program) for program in programs]
         jobs += [pool.submit(run_case, name) for name in cases if ".Real" not in name]
         for job in as_completed(jobs):

@@ -128,6 +128,7 @@ char *string_copy(const char *string)
     return string ? alloc_string(string) : NULL;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): each call takes two of at most twenty digits */
 char *string_put_digits(char *at, uint64_t number)
 {
     /* Most have one digit or two, and which it is cannot be foreseen, so no branch decides. */

@@ -172,7 +172,7 @@ static void weigh(const char *path, cJSON *figures)
 
 int main(int count, char **words)
 {
-    int64_t nodes;
+    int64_t nodes = 0;
     require((count == 4 && string_to_integer(words[2], &nodes) && nodes >= SMALL_TREE) ||
                 fail(&error, "usage: scale PUZZLE NODES FILE"),
             &error);

@@ -110,6 +110,7 @@ class RealTraining(TrainingTest):
         self.cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
         self.env = os.environ | self.env | {"XDG_CACHE_HOME": str(self.cache)}
         self.env |= {"OMP_NUM_THREADS": "1", "HOME": str(Path.home())}
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start compiles PyTorch anew
 
     def complete(self, *command):
         how = {"cwd": self.home, "env": self.env, "timeout": TRAINING_SECONDS}

@@ -121,6 +121,7 @@ static const char *const values[] = {
 };
 static const char *const marks[] = {
     "\"", "'", "\\", "{", "}", "[", "]", "(", ")", "<", ">", ",", ";", ":", "=", "-", "/", "^", ".",
+    /* NOLINTNEXTLINE(misc-misleading-bidirectional): one that is left open is the point */
     "$", "%", "*", "#", " ", "\t", "\n", "\r", "\x1B", "\xFF", "\xE2", "\u202E", "\u0301", "\u4E2D",
 };
 /* clang-format on */

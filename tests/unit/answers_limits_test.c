@@ -5,7 +5,12 @@
 #include "search/answers/equations.h"
 #include "search/base/random.h"
 
-enum { MEBIBYTE = 1 << 20 };
+/* A sanitizer measures the whole string at each search in it, which makes a scan quadratic. */
+static size_t longest(void)
+{
+    const char *sanitizer = getenv("PRISM_TEST_SANITIZER");
+    return sanitizer && *sanitizer ? 1 << 16 : 1 << 20;
+}
 
 static const char *const PIECES[] = {
     "(",
@@ -70,11 +75,11 @@ static void read_every_way(const char *text, const char *other)
 
 TEST(long_runs_of_anything_end)
 {
-    static const size_t LENGTHS[] = {900, 5000, MEBIBYTE};
+    const size_t lengths[] = {900, 5000, longest()};
     for (size_t i = 0; i < COUNT_OF(PIECES); i++) {
-        for (size_t j = 0; j < COUNT_OF(LENGTHS); j++) {
-            char *text = repeated(PIECES[i], LENGTHS[j], "1 = 2");
-            char *other = repeated(PIECES[i], LENGTHS[j], "2");
+        for (size_t j = 0; j < COUNT_OF(lengths); j++) {
+            char *text = repeated(PIECES[i], lengths[j], "1 = 2");
+            char *other = repeated(PIECES[i], lengths[j], "2");
             read_every_way(text, other);
             free(text);
             free(other);
@@ -82,9 +87,9 @@ TEST(long_runs_of_anything_end)
     }
 }
 
-TEST(an_answer_is_found_after_a_mebibyte)
+TEST(an_answer_is_found_after_the_longest_text)
 {
-    char *text = repeated("(", MEBIBYTE, " The answer is 18.");
+    char *text = repeated("(", longest(), " The answer is 18.");
     Text answer = {0};
     assert_true(answer_declared(text, &answer));
     assert_string_equal(text_string(&answer), "18");
@@ -123,7 +128,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(long_runs_of_anything_end),
-        cmocka_unit_test(an_answer_is_found_after_a_mebibyte),
+        cmocka_unit_test(an_answer_is_found_after_the_longest_text),
         cmocka_unit_test(what_is_too_large_has_no_value),
         cmocka_unit_test(random_pieces_end),
     };

@@ -61,7 +61,7 @@ TEST(strings_and_integers_print_as_they_do_in_a_document)
     static const int64_t integers[] = {0, 9, 10, 99, 100, 1005, -1, -10, INT64_MAX, INT64_MIN};
     Text direct = {0}, through = {0};
     for (size_t i = 0; i < 256 + COUNT_OF(integers); i++) {
-        char *string = string_format("a%c\"é\xE2\x80\xAE\xF0\x9F%c", (int)i, (int)i);
+        char *string = string_format("a%c\"é\u202E\u202C\xF0\x9F%c", (int)i, (int)i);
         cJSON *json = cJSON_CreateArray();
         if (i < 256) {
             json_print_string(&direct, string);

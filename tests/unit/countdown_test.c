@@ -129,8 +129,8 @@ static size_t list_slowly(const Puzzle *puzzle, Move *moves, uint64_t *keys)
 
 static void check_moves(const Puzzle *puzzle, const Plays *plays, Random *random)
 {
-    Move moves[MOST_PLAYS + 1];
-    uint64_t keys[MOST_PLAYS + 1];
+    Move moves[MOST_PLAYS + 1] = {0};
+    uint64_t keys[MOST_PLAYS + 1] = {0};
     assert_int_equal(plays->count, list_slowly(puzzle, moves, keys));
     for (size_t i = 0; i < plays->count; i++) {
         Puzzle after = *puzzle;

@@ -32,7 +32,7 @@ static void holds_for_seeds_and_mutants(void **fixture)
     assert_true(seeds.count > 0);
     VEC_EACH(seed, &seeds)
         try(target, seed);
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; seeds.count && round < rounds; round++) {
         Random random = {.seed = 1, .stream = (uint64_t)round};
         const Text *seed = &seeds.at[(size_t)round % seeds.count];
         Text input = {0};
