@@ -7,11 +7,13 @@ import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
+from unittest import skipIf
 
 from harness import PROBLEM, SANITIZED, PrismTest, json_lines
 from waiting import PATIENCE, processes_naming, until
 
 BRIEF = ("--parallel=2", "--set=reply-tokens=48", "--set=reason-tokens=0", "--set=depth=2")
+UNSANITIZED = skipIf(SANITIZED, "the other tests drive the real server under a sanitizer")
 
 
 class QuietFiles(SimpleHTTPRequestHandler):
@@ -39,6 +41,7 @@ class RealModel(PrismTest):
         shutil.copy(self.flags[1], path)
         return path
 
+    @UNSANITIZED
     def test_a_switch_stops_the_old_server_and_keeps_the_tree(self):
         self.tuned()
         self.write("bad.gguf", "no model")
@@ -60,6 +63,7 @@ class RealModel(PrismTest):
         self.assertEqual(say.end(), 3)
         self.assert_nothing_is_left()
 
+    @UNSANITIZED
     def test_an_evaluation_takes_a_new_file_but_not_a_changed_one(self):
         path, name = self.tuned(), "cot:model=tuned/model.gguf"
         self.write("set.jsonl", json.dumps({"problem": PROBLEM, "answer": 40}))
@@ -74,9 +78,8 @@ class RealModel(PrismTest):
         self.assertIn("another model of that name", refusal.stderr)
         self.assert_nothing_is_left()
 
+    @UNSANITIZED
     def test_a_search_on_the_screen(self):
-        if SANITIZED:
-            self.skipTest("the other tests drive the real server under a sanitizer")
         problem = [PROBLEM]
         if data := os.environ.get("PRISM_TEST_DATA"):
             problem = [
@@ -116,6 +119,7 @@ class RealModel(PrismTest):
         self.assertTrue(last["summary"]["complete"])
         self.assert_nothing_is_left()
 
+    @UNSANITIZED
     def test_doctor(self):
         # So small a model may fail to give a grade.
         done = self.prism("doctor", "--json", *self.flags, status=(0, 3))
