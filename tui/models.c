@@ -9,6 +9,7 @@
 /* The context of a local server's slots, unless the option says. */
 enum { LOCAL_CONTEXT = 4096, LOCAL_MOST_SLOTS = 16 };
 
+static const char usual_key_variable[] = "OPENAI_API_KEY";
 static const LocalSize size_for_embedding = {.slots = 1, .context = 512, .embeds = true};
 
 static const char *variable(const char *name)
@@ -90,7 +91,15 @@ static const char *variable_for(const Preferences *preferences, const char *key_
     if (key_variable || !string_equal(url, main_url(preferences)))
         return key_variable;
     const char *name = preferences->key_variables[ROLE_POLICY];
-    return name ? name : "OPENAI_API_KEY";
+    return name ? name : usual_key_variable;
+}
+
+/* A name that no variable has is not repeated, since it may be the key itself, given by mistake. */
+static char *key_home(const char *key_variable, const char *key_preference)
+{
+    if (variable(key_variable) || string_equal(key_variable, usual_key_variable))
+        return string_format("$%s", key_variable);
+    return string_format("the variable that `%s` names", key_preference);
 }
 
 /* `at` is where `given` names its server, or NULL for the main one. `key_preference` is what the
@@ -106,8 +115,7 @@ static Endpoint *open_remote(const Preferences *preferences, const char *given, 
     char *name =
         !given || at == given ? NULL : alloc_substring(given, at ? (size_t)(at - given) : SIZE_MAX);
     key_variable = variable_for(preferences, key_variable, url);
-    char *home = key_variable ? string_format("$%s", key_variable)
-                              : string_format("the variable that `%s` names", key_preference);
+    char *home = key_home(key_variable, key_preference);
     Endpoint *endpoint = endpoint_remote(url, name, (ApiKey){variable(key_variable), home}, error);
     free(home);
     free(name);

@@ -43,6 +43,9 @@ class Faults(PrismTest):
         self.env["MINE"] = KEY
         self.configure("set key-variable MINE")
         self.fails(locked, "check $MINE")
+        self.configure(f"set key-variable {KEY}")
+        said = self.prism("solve", "--url", locked, PROBLEM, status=3).stderr
+        self.assertEqual(("`key-variable`" in said, KEY in said), (True, False))
 
     def test_a_server_built_for_another_processor(self):
         server = self.write("llama-server", "#!/bin/sh\nulimit -c 0; kill -s ILL $$\n")
