@@ -30,7 +30,8 @@ static char *mend_escape(char *at, const char *end)
         for (int i = 0; i < 4; i++)
             at[2 + i] = "fffd"[i];
     /* What stood for digits may have ended in the start of a character. */
-    for (char *rest = at + 6; unit < 0 && rest < end && (*rest & 0xC0) == 0x80; rest++)
+    for (char *rest = at + 6; unit < 0 && rest < end && utf8_is_continuation((unsigned char)*rest);
+         rest++)
         *rest = '?';
     return at + 6;
 }

@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-static bool is_continuation(unsigned char byte)
-{
-    return (byte & 0xC0) == 0x80;
-}
-
 const char *utf8_skip_mark(const char *string)
 {
     return string +
@@ -28,7 +23,7 @@ uint32_t utf8_next(const char **cursor)
     int more = bytes[0] >= 0xF0 ? 3 : bytes[0] >= 0xE0 ? 2 : 1;
     uint32_t character = bytes[0] & (0x3FU >> more);
     for (int i = 1; i <= more; i++) {
-        if (!is_continuation(bytes[i]))
+        if (!utf8_is_continuation(bytes[i]))
             return UTF8_REPLACEMENT;
         character = character << 6 | (bytes[i] & 0x3FU);
     }
@@ -57,7 +52,7 @@ void utf8_add_valid(Text *text, const char *string)
 size_t utf8_prefix(const char *string, size_t limit)
 {
     size_t length = strnlen(string, limit);
-    while (length && is_continuation((unsigned char)string[length]))
+    while (length && utf8_is_continuation((unsigned char)string[length]))
         length--;
     return length;
 }

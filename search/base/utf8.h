@@ -7,6 +7,11 @@ enum { UTF8_REPLACEMENT = 0xFFFD };
 
 #define UTF8_BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
+static inline bool utf8_is_continuation(unsigned char byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
 /* Past the mark, if `string` starts with one. */
 const char *utf8_skip_mark(const char *string);
 

@@ -8,8 +8,7 @@
 /* A sanitizer measures the whole string at each search in it, which makes a scan quadratic. */
 static size_t longest(void)
 {
-    const char *sanitizer = getenv("PRISM_TEST_SANITIZER");
-    return sanitizer && *sanitizer ? 1 << 16 : 1 << 20;
+    return is_sanitized() ? 1 << 16 : 1 << 20;
 }
 
 static const char *const PIECES[] = {

@@ -26,8 +26,7 @@ static void try(const Target *target, const Text *input)
 static void holds_for_seeds_and_mutants(void **fixture)
 {
     const Target *target = *fixture;
-    const char *sanitizer = getenv("PRISM_TEST_SANITIZER");
-    int rounds = target->rounds / (sanitizer && *sanitizer ? SANITIZED_SHARE : 1);
+    int rounds = target->rounds / (is_sanitized() ? SANITIZED_SHARE : 1);
     Seeds seeds = seeds_read(target);
     assert_true(seeds.count > 0);
     VEC_EACH(seed, &seeds)
